@@ -1,0 +1,36 @@
+"""The `rlca` command. Each subcommand is a module with `add_arguments(parser)` and `run(args)`, imported on use."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from rlca import __version__
+from rlca.errors import InputError
+
+COMMANDS: dict[str, tuple[str, str]] = {
+    # name: (module, summary)
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one subcommand. The status is 0 when the job ran, whatever its verdict, and 2 for bad input."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="rlca", description="COLREGs collision avoidance for small unmanned boats.")
+    parser.add_argument("--version", action="version", version=f"rlca {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, (module_name, summary) in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if words[:1] == [name]:
+            module = importlib.import_module(f"rlca.cli.{module_name}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run=module.run)
+    args = parser.parse_args(words)
+    try:
+        args.run(args)
+    except (InputError, OSError) as error:
+        print(f"rlca: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,1 @@
+"""From an assessed picture to an order: observation, policies and the guard."""

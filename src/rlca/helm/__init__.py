@@ -1,0 +1,1 @@
+"""Who steers, and what happens when something fails."""

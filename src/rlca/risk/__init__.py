@@ -1,0 +1,1 @@
+"""Closest approach, the risk index and COLREGs roles."""

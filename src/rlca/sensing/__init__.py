@@ -1,0 +1,1 @@
+"""From instruments' sentences to own-ship state and target tracks."""

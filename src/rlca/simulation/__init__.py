@@ -1,0 +1,1 @@
+"""Scenarios, the batched world and sensor models."""

@@ -1,0 +1,16 @@
+"""Conversions at the edges. Inside, everything is SI, and yaw is anticlockwise from east (REP-103)."""
+
+import math
+
+NAUTICAL_MILE_M = 1852.0
+KNOT_MPS = NAUTICAL_MILE_M / 3600
+
+
+def yaw_from_compass(compass_deg: float) -> float:
+    """ENU yaw in [−π, π) of a compass direction."""
+    return math.radians((270.0 - compass_deg) % 360.0 - 180.0)
+
+
+def compass_from_yaw(yaw_rad: float) -> float:
+    """Compass degrees in [0, 360) of an ENU yaw."""
+    return (450.0 - math.degrees(yaw_rad) % 360.0) % 360.0

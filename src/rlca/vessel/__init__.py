@@ -1,0 +1,1 @@
+"""The Norrbin hull, its steering gear and heading control."""

@@ -1,0 +1,55 @@
+"""The vessel file: a hull's coefficients and the limits of its gear."""
+
+import math
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from rlca import documents, resources
+from rlca.documents import Document
+from rlca.state import Record, blank, layout
+
+HULL = layout(
+    "reference_speed_mps k_per_s t_s alpha_s2_per_rad2 rudder_limit_rad rudder_rate_radps rudder_lag_s"
+    " rudder_offset_rad speed_lag_s"
+)
+"""A vessel file in the form that kernels take."""
+
+
+class Vessel(Document):
+    """Norrbin coefficients hold at the reference speed: K grows in proportion to speed, and T shrinks."""
+
+    format: Literal[1] = 1
+    name: str
+    identified: bool = Field(default=False, description="whether the coefficients come from a trial")
+    length_m: float = Field(gt=0, le=500)
+    reference_speed_mps: float = Field(gt=0, le=50)
+    k_per_s: float = Field(gt=0, le=20)
+    t_s: float = Field(gt=0, le=200)
+    alpha_s2_per_rad2: float = Field(ge=0)
+    rudder_limit_deg: float = Field(gt=0, le=60)
+    rudder_rate_degps: float = Field(gt=0, le=180)
+    rudder_lag_s: float = Field(default=0.0, ge=0, le=10, description="first-order lag of the gear behind its order")
+    rudder_offset_deg: float = Field(default=0.0, ge=-15, le=15, description="the angle at which she runs straight")
+    speed_lag_s: float = Field(gt=0, le=600)
+
+    def hull(self) -> Record:
+        """This vessel as a HULL record."""
+        return blank(
+            HULL,
+            reference_speed_mps=self.reference_speed_mps,
+            k_per_s=self.k_per_s,
+            t_s=self.t_s,
+            alpha_s2_per_rad2=self.alpha_s2_per_rad2,
+            rudder_limit_rad=math.radians(self.rudder_limit_deg),
+            rudder_rate_radps=math.radians(self.rudder_rate_degps),
+            rudder_lag_s=self.rudder_lag_s,
+            rudder_offset_rad=math.radians(self.rudder_offset_deg),
+            speed_lag_s=self.speed_lag_s,
+        )
+
+
+def load_vessel(name_or_file: str | Path) -> Vessel:
+    """A built-in vessel such as `lanxin`, or a vessel file."""
+    return documents.load(Vessel, resources.find("vessel", name_or_file))
