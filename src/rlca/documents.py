@@ -49,3 +49,10 @@ def validate(model: type[Model], content: Any, source: Path | str) -> Model:
 def load(model: type[Model], path: Path) -> Model:
     """A file, read and validated."""
     return validate(model, read(path), path)
+
+
+def without_nulls(content: Any) -> Any:
+    """`content` less every key whose value is null, so that it counts as left out."""
+    if isinstance(content, dict):
+        return {key: without_nulls(value) for key, value in content.items() if value is not None}
+    return [without_nulls(item) for item in content] if isinstance(content, list) else content

@@ -1,46 +1,122 @@
 """What a scenario holds. This is an edge: metres east and north, compass degrees and m/s."""
 
-from typing import Literal
+import math
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator, model_validator
 
 from rlca.documents import Document
 
+ARRIVAL_RADIUS_M = 30.0
+MAX_TARGETS = 5_000
+MAX_WAYPOINTS = 10_000
+MAX_TRACK_POINTS = 200_000
+MAX_DIRECT_TIME_S = 48 * 3600
+MAX_SPEED_MPS = 100.0
+
+Metres = Annotated[float, Field(ge=-1e7, le=1e7)]
+Degrees = Annotated[float, Field(ge=-720, le=720)]
+Seconds = Annotated[float, Field(ge=-1e7, le=1e7)]
+Name = Annotated[str, Field(max_length=200, coerce_numbers_to_str=True)]
+
 
 class Waypoint(Document):
-    east_m: float
-    north_m: float
+    east_m: Metres
+    north_m: Metres
 
 
 class OwnShip(Waypoint):
-    heading_deg: float
-    speed_mps: float = Field(gt=0, description="through the water; also the cruise speed")
+    heading_deg: Degrees
+    speed_mps: float = Field(gt=0, le=50, description="through the water; also the cruise speed")
 
 
 class Current(Document):
-    towards_deg: float
-    speed_mps: float = Field(ge=0)
+    towards_deg: Degrees
+    speed_mps: float = Field(ge=0, le=10)
 
 
 class Target(Document):
     """A ship on a steady course, on a timed `track`, or steered along a `route` by the same policy as the boat."""
 
-    id: int
-    east_m: float = 0.0
-    north_m: float = 0.0
-    course_deg: float = 0.0
-    speed_mps: float = Field(default=0.0, ge=0)
-    length_m: float = Field(default=7.0, gt=0)
+    id: int = Field(gt=0, lt=10**9)
+    east_m: Metres = 0.0
+    north_m: Metres = 0.0
+    course_deg: Degrees = 0.0
+    speed_mps: float = Field(default=0.0, ge=0, le=MAX_SPEED_MPS)
+    length_m: float = Field(default=7.0, gt=0, le=1000)
     status: Literal["power", "sailing", "fishing", "restricted"] = "power"
-    name: str | None = None
-    track: list[tuple[float, float, float]] | None = None
-    route: list[Waypoint] | None = None
+    name: Name | None = None
+    track: list[tuple[Seconds, Metres, Metres]] | None = Field(default=None, min_length=1, max_length=MAX_TRACK_POINTS)
+    route: list[Waypoint] | None = Field(default=None, min_length=1, max_length=MAX_WAYPOINTS)
+
+    @field_validator("status", mode="before")
+    @classmethod
+    def _any_case(cls, status: Any) -> Any:
+        return status.lower() if isinstance(status, str) else status
+
+    @field_validator("track")
+    @classmethod
+    def _times_rise(cls, track: list[tuple[float, float, float]] | None) -> list[tuple[float, float, float]] | None:
+        for row, (earlier, later) in enumerate(pairwise(track or ()), 1):
+            if later[0] <= earlier[0]:
+                raise ValueError(f"times must rise, but row [{row}] has {later[0]:g} s after {earlier[0]:g} s")
+        return track
+
+    @model_validator(mode="after")
+    def _moves_one_way(self) -> Self:
+        if self.track and self.route:
+            raise ValueError("has both a track and a route: give one")
+        if not self.track:
+            for field in ("east_m", "north_m"):
+                if field not in self.model_fields_set:
+                    raise ValueError(f"{field} is required of a target without a track")
+        if self.route and not self.speed_mps:
+            raise ValueError("speed_mps must be above 0 for a target with a route")
+        return self
 
 
 class Scenario(Document):
     format: Literal[1] = 1
-    name: str = ""
+    name: Name = ""
+    description: str = Field(default="", max_length=10_000)
     own: OwnShip
-    route: list[Waypoint] = Field(min_length=1)
+    route: list[Waypoint] = Field(min_length=1, max_length=MAX_WAYPOINTS)
     current: Current | None = None
-    targets: list[Target] = []
+    targets: list[Target] = Field(default_factory=list, max_length=MAX_TARGETS)
+
+    @field_validator("targets")
+    @classmethod
+    def _ids_differ(cls, targets: list[Target]) -> list[Target]:
+        first_use: dict[int, int] = {}
+        for index, target in enumerate(targets):
+            if first_use.setdefault(target.id, index) != index:
+                raise ValueError(f"id {target.id} is used by both [{first_use[target.id]}] and [{index}]")
+        return targets
+
+    @model_validator(mode="after")
+    def _can_be_sailed(self) -> Self:
+        direct_s = self.direct_time_s
+        if direct_s <= 0:
+            raise ValueError(f"route: must be longer than the arrival radius of {ARRIVAL_RADIUS_M:g} m")
+        if direct_s > MAX_DIRECT_TIME_S:
+            raise ValueError(
+                f"route: takes {direct_s / 3600:.3g} h at cruise speed, over the limit of {MAX_DIRECT_TIME_S // 3600} h"
+            )
+        return self
+
+    @property
+    def direct_time_s(self) -> float:
+        """The time to arrive along the route at cruise speed, in still water."""
+        corners = [(corner.east_m, corner.north_m) for corner in (self.own, *self.route)]
+        return (sum(map(math.dist, corners, corners[1:])) - ARRIVAL_RADIUS_M) / self.own.speed_mps
+
+    @property
+    def time_limit_s(self) -> float:
+        """When a run that has not arrived ends."""
+        return time_limit_s(self.direct_time_s)
+
+
+def time_limit_s(direct_time_s: float) -> float:
+    """The time allowed for a route that takes `direct_time_s` with no traffic."""
+    return 2 * direct_time_s + 120

@@ -1,0 +1,28 @@
+"""Seeded random scenarios. docs/scenarios.md gives each kind's distributions."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from rlca.errors import InputError
+from rlca.simulation import traffic
+from rlca.simulation.harbour import harbour
+from rlca.simulation.scenario import Scenario
+
+KINDS: dict[str, Callable[[Random], dict[str, Any]]] = {
+    "mixed": traffic.mixed,
+    "turning": traffic.turning,
+    "ships": traffic.ships,
+    "convergent": traffic.convergent,
+    "passage": traffic.passage,
+    "harbour": harbour,
+    "swap": traffic.swap,
+}
+
+
+def generate(kind: str, count: int, seed: int, first: int = 0) -> list[Scenario]:
+    """Scenarios `first` to `first + count` of a kind. Each has its own random stream, so a slice draws alone."""
+    if kind not in KINDS:
+        raise InputError(f"{kind}: no such kind of random scenario ({', '.join(KINDS)})")
+    names = (f"{kind}_{seed}_{number + 1:06}" for number in range(first, first + count))
+    return [Scenario.model_validate({"name": name, **KINDS[kind](Random(name))}) for name in names]

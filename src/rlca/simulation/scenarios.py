@@ -1,0 +1,83 @@
+"""Finding, reading and saving scenarios: our YAML, DNV's JSON, and the built-in names."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from rlca import documents, resources
+from rlca.errors import InputError
+from rlca.simulation import dnv
+from rlca.simulation.scenario import Scenario
+from rlca.simulation.suites import SUITES
+
+DEFAULT_SCENARIO = "three_ships"
+_CLASSIC = ("head_on", "crossing_give_way", "crossing_stand_on", "overtaking", "overtaken")
+_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+def load_scenario(name_or_file: str | Path) -> Scenario:
+    """A file, a built-in scenario such as `head_on`, or one of a built-in suite such as `imazu_07`."""
+    suite = str(name_or_file).rpartition("_")[0]
+    for scenario in SUITES[suite]() if suite in SUITES else ():
+        if scenario.name == str(name_or_file):
+            return scenario
+    if str(name_or_file) in SUITES:
+        raise InputError(f"{name_or_file}: is a suite; name one of its scenarios, such as {name_or_file}_01")
+    path = resources.find("scenario", name_or_file)
+    content = documents.without_nulls(documents.read(path))
+    if dnv.is_situation(content):
+        content = documents.without_nulls(dnv.convert(content, path))
+    scenario = documents.validate(Scenario, _numbered(content), path)
+    return scenario if scenario.name else scenario.model_copy(update={"name": path.stem})
+
+
+def list_suite(name_or_path: str | Path) -> dict[str, str]:
+    """What to give `load_scenario` for each scenario of a built-in suite, a folder or one file, by its stem."""
+    name, path = str(name_or_path), Path(name_or_path).expanduser()
+    if name == "classic":
+        return {member: member for member in _CLASSIC}
+    if name in SUITES and not path.is_dir():
+        return {scenario.name: scenario.name for scenario in SUITES[name]()}
+    if not path.is_dir():
+        if not path.exists() and name not in resources.built_in("scenario") and name.rpartition("_")[0] not in SUITES:
+            known = ", ".join(["classic", *SUITES, *resources.built_in("scenario")])
+            raise InputError(f"{name}: no such file or folder, and no built-in suite or scenario ({known})")
+        return {path.stem: name}
+    files: dict[str, str] = {}
+    for file in sorted(path.iterdir()):
+        is_scenario = file.suffix.lower() in _SUFFIXES and not file.name.startswith(".")
+        if is_scenario and files.setdefault(file.stem, str(file)) != str(file):
+            raise InputError(f"{file}: has the same stem as {files[file.stem]}")
+    if not files:
+        raise InputError(f"{path}: holds no scenario files ({', '.join(_SUFFIXES)})")
+    return files
+
+
+def load_suite(name_or_path: str | Path) -> list[Scenario]:
+    """Every scenario of a built-in suite, a folder or one file, each named by its file's stem."""
+    return [load_scenario(where).model_copy(update={"name": stem}) for stem, where in list_suite(name_or_path).items()]
+
+
+def save_scenario(scenario: Scenario, path: Path) -> None:
+    """Write a file that loads as `scenario`."""
+    content = {"format": scenario.format} | scenario.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    text = yaml.dump(content, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=120)
+    path.write_text(text, encoding="utf-8")
+
+
+def _numbered(content: Any) -> Any:
+    """Give a free number to each target whose id is missing, 0 or a word. A word becomes her name."""
+    targets = content.get("targets") if isinstance(content, dict) else None
+    if not isinstance(targets, list) or not all(isinstance(target, dict) for target in targets):
+        return content
+    ids = [next((value for key, value in target.items() if str(key).lower() == "id"), 0) for target in targets]
+    taken = {int(given) for given in ids if isinstance(given, int | str) and str(given).isdecimal()}
+    free = (number for number in range(1, 2 * len(ids) + 1) if number not in taken)
+    for target, given in zip(targets, ids, strict=True):
+        if isinstance(given, str) and not given.isdecimal():
+            target.setdefault("name", given)
+        elif given != 0:
+            continue
+        target["id"] = next(free)
+    return content
