@@ -33,6 +33,15 @@ class Vessel(Document):
     rudder_lag_s: float = Field(default=0.0, ge=0, le=10, description="first-order lag of the gear behind its order")
     rudder_offset_deg: float = Field(default=0.0, ge=-15, le=15, description="the angle at which she runs straight")
     speed_lag_s: float = Field(gt=0, le=600)
+    full_rudder_speed_mps: float = Field(default=7.0, gt=0, le=50, description="above it the rudder limit tightens")
+    compass_offset_deg: float = Field(default=0.0, ge=-180, le=180, description="added to the compass's heading")
+    antenna_forward_m: float = Field(default=0.0, ge=-250, le=250, description="GNSS antenna, from the boat's centre")
+    antenna_starboard_m: float = Field(default=0.0, ge=-50, le=50)
+
+    def rudder_limit_rad(self, speed_mps: float) -> float:
+        """The most rudder allowed at a speed. Sideways acceleration goes as speed² × angle, and this caps it."""
+        tightening = (self.full_rudder_speed_mps / max(speed_mps, self.full_rudder_speed_mps)) ** 2
+        return math.radians(self.rudder_limit_deg) * tightening
 
     def hull(self) -> Record:
         """This vessel as a HULL record."""
