@@ -79,12 +79,13 @@ ENCOUNTER = layout(
     " opening_yaw_rad opening_v_east_mps opening_v_north_mps act_by_s shown_s",
     id="i8",
     role="i8",
+    provoked="?",
 )
 """What the risk stage knows of one target.
 
 `bearing_rad` is off our bow, positive to starboard; `dcpa_m` is never negative; `risk` is the paper's index.
-The rest is latched with the role: our heading and velocity then, the time by which to act, and for how long an
-apparent action has been shown (Rule 8).
+The rest is latched with the role: our heading and velocity then, the time by which to act (or, standing on, until
+which to hold), for how long an apparent action has been shown (Rule 8), and whether a manoeuvre of ours provoked it.
 """
 
 ORDER = layout("yaw_rad rudder_rad speed_mps", steering="i8")

@@ -1,0 +1,47 @@
+"""Plane geometry shared by every stage."""
+
+import math
+
+from rlca.compiled import kernel
+
+
+@kernel
+def wrap(angle_rad: float) -> float:
+    """The same direction in [−π, π)."""
+    return angle_rad - math.tau * math.floor(angle_rad / math.tau + 0.5)
+
+
+@kernel
+def clamp(value: float, low: float, high: float) -> float:
+    """`value`, kept between `low` and `high`."""
+    return min(max(value, low), high)
+
+
+@kernel
+def norm(x: float, y: float) -> float:
+    """A vector's length. `hypot` guards against overflows that cannot happen at sea, at ten times the cost."""
+    return math.sqrt(x * x + y * y)
+
+
+@kernel
+def time_to_cpa(x_m: float, y_m: float, vx_mps: float, vy_mps: float) -> float:
+    """When a point at (x, y), moving at (vx, vy), is closest to the origin. Negative once it is past."""
+    return -(x_m * vx_mps + y_m * vy_mps) / (vx_mps * vx_mps + vy_mps * vy_mps + 1e-12)
+
+
+@kernel
+def cpa(x_m: float, y_m: float, vx_mps: float, vy_mps: float) -> tuple[float, float]:
+    """DCPA and TCPA (the paper's equations 1 and 2) from a target's relative position and velocity.
+
+    DCPA is positive when her bearing draws left, as it does when we pass port to port or go astern of a ship that
+    crosses from starboard.
+    """
+    tcpa_s = time_to_cpa(x_m, y_m, vx_mps, vy_mps)
+    return math.copysign(norm(x_m + vx_mps * tcpa_s, y_m + vy_mps * tcpa_s), x_m * vy_mps - y_m * vx_mps), tcpa_s
+
+
+@kernel
+def closest_within(x_m: float, y_m: float, vx_mps: float, vy_mps: float, span_s: float) -> tuple[float, float]:
+    """The least distance over the next `span_s` of relative motion, and its time."""
+    time_s = clamp(time_to_cpa(x_m, y_m, vx_mps, vy_mps), 0.0, span_s)
+    return norm(x_m + vx_mps * time_s, y_m + vy_mps * time_s), time_s

@@ -1,0 +1,36 @@
+"""The risk stage for one boat, whose targets come and go."""
+
+import numpy as np
+
+from rlca.risk.encounter import WATCH, assess, start_watch
+from rlca.risk.index import SAFE_DISTANCE_M
+from rlca.state import ENCOUNTER, Record, Records, blank
+
+
+class Assessor:
+    """Remembers each target's latched role by its id, from one picture to the next."""
+
+    def __init__(self, safe_distance_m: float = SAFE_DISTANCE_M) -> None:
+        self._safe_distance_m = float(safe_distance_m)
+        self._watch = blank(WATCH)
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget every role."""
+        start_watch(self._watch, self._safe_distance_m)
+        self._ids = b""
+        self._encounters = np.zeros(0, ENCOUNTER)
+
+    def assess(self, own: Record, tracks: Records) -> Records:
+        """One ENCOUNTER for each track, in the same order. A clock that jumps back clears the roles."""
+        if own["time_s"] < self._watch["time_s"]:
+            self.reset()
+        ids = tracks["id"]
+        if ids.tobytes() != self._ids:
+            carried = np.zeros(len(tracks), ENCOUNTER)
+            _, new, old = np.intersect1d(ids, self._encounters["id"], return_indices=True)
+            carried[new] = self._encounters[old]
+            self._ids, self._encounters = ids.tobytes(), carried
+        assess(self._watch, own, tracks, self._encounters)
+        # Copying as bytes is ten times quicker than NumPy's copy of one field after another.
+        return np.frombuffer(bytearray(self._encounters.view(np.uint8)), ENCOUNTER)

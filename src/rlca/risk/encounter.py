@@ -1,0 +1,141 @@
+"""Keeps each encounter up to date: closest approach, risk, and a role that is latched until past and clear."""
+
+import math
+
+from rlca.compiled import kernel
+from rlca.geometry import cpa, norm, time_to_cpa, wrap
+from rlca.risk import roles
+from rlca.risk.index import risk_index, safe_distance
+from rlca.state import Record, Records, Role, layout
+
+WATCH = layout("time_s least_distance_m steady_since_s steady_yaw_rad steady_speed_mps")
+"""The risk stage's own memory. `least_distance_m` is the safe distance between small craft."""
+
+# We aim a little beyond each threshold of Rule 8, so that an observer with other instruments agrees.
+APPARENT_TURN_RAD = roles.APPARENT_TURN_RAD + math.radians(1.5)
+APPARENT_SLOWING = roles.APPARENT_SLOWING + 0.03
+APPARENT_FOR_S = roles.APPARENT_FOR_S + 2.0
+CLEAR_DISTANCES = 1.1
+
+_LATCH_HORIZON_S = 3600.0
+_LATCH_SIGMAS = 2.0
+_PAST_DISTANCES = 2.0
+_TURNING_RADPS = math.radians(2.0)
+_STEADY_RAD = math.radians(6.0)
+_STEADY_SPEED = 0.12
+_SETTLING_S = 15.0
+
+
+@kernel
+def start_watch(watch: Record, least_distance_m: float) -> None:
+    """Begin with no memory."""
+    watch.time_s, watch.least_distance_m = math.nan, least_distance_m
+
+
+@kernel
+def assess(watch: Record, own: Record, tracks: Records, encounters: Records) -> None:
+    """Update `encounters` in place, one for each track. One whose id differs from its track's starts afresh."""
+    speed_mps = norm(own.v_east_mps, own.v_north_mps)
+    dt_s = _keep_watch(watch, own, speed_mps)
+    bow_x, bow_y = math.cos(own.yaw_rad), math.sin(own.yaw_rad)
+    for index in range(len(tracks)):
+        track, encounter = tracks[index], encounters[index]
+        is_new = encounter.id != track.id
+        if is_new:
+            encounter.id = track.id
+            _release(encounter)
+        was_at_risk = is_new or _at_risk(encounter)
+
+        x_m, y_m = track.east_m - own.east_m, track.north_m - own.north_m
+        vx_mps, vy_mps = track.v_east_mps - own.v_east_mps, track.v_north_mps - own.v_north_mps
+        dcpa_m, tcpa_s = cpa(x_m, y_m, vx_mps, vy_mps)
+        encounter.range_m, encounter.dcpa_m, encounter.tcpa_s = norm(x_m, y_m), abs(dcpa_m), tcpa_s
+        encounter.bearing_rad = math.atan2(x_m * bow_y - y_m * bow_x, x_m * bow_x + y_m * bow_y)
+        encounter.dcpa_sigma_m = sigma_after(track, min(max(tcpa_s, 0.0), _LATCH_HORIZON_S))
+        encounter.safe_distance_m = safe_distance(track.length_m, watch.least_distance_m)
+        encounter.risk = risk_index(dcpa_m, tcpa_s, norm(vx_mps, vy_mps), encounter.safe_distance_m)
+
+        if encounter.role == Role.NONE:
+            # A turn sweeps our bow across targets that we never mean to head for.
+            if was_at_risk and _at_risk(encounter) and abs(own.yaw_rate_radps) < _TURNING_RADPS:
+                _latch(encounter, own, track, speed_mps)
+                encounter.provoked = own.time_s - watch.steady_since_s < _SETTLING_S
+        elif _past_and_clear(encounter, track, x_m, y_m):
+            _release(encounter)
+        elif owes_action(encounter, own.time_s):
+            clear = tcpa_s <= 0.0 or abs(dcpa_m) >= CLEAR_DISTANCES * encounter.safe_distance_m + encounter.dcpa_sigma_m
+            if clear and is_apparent(encounter, own.yaw_rad, speed_mps):
+                encounter.shown_s += dt_s
+
+
+@kernel
+def sigma_after(track: Record, time_s: float) -> float:
+    """The uncertainty of a track's position, `time_s` ahead."""
+    return norm(track.position_sigma_m, track.velocity_sigma_mps * time_s)
+
+
+@kernel
+def owes_action(encounter: Record, time_s: float) -> bool:
+    """Rules 8 and 16: whether we have yet to show her an apparent action, with time left to do so."""
+    return roles.gives_way(encounter.role) and encounter.shown_s < APPARENT_FOR_S and time_s <= encounter.act_by_s
+
+
+@kernel
+def is_apparent(encounter: Record, yaw_rad: float, speed_mps: float) -> bool:
+    """Rule 8(b): whether this heading or speed differs plainly from ours when the encounter began."""
+    opening_mps = norm(encounter.opening_v_east_mps, encounter.opening_v_north_mps)
+    turned = abs(wrap(yaw_rad - encounter.opening_yaw_rad)) >= APPARENT_TURN_RAD
+    return turned | (speed_mps <= (1.0 - APPARENT_SLOWING) * opening_mps)
+
+
+@kernel
+def _keep_watch(watch: Record, own: Record, speed_mps: float) -> float:
+    """Note when we last altered course or speed, and return the time since the last look."""
+    is_first = math.isnan(watch.time_s)
+    dt_s = 0.0 if is_first else max(own.time_s - watch.time_s, 0.0)
+    turned = abs(wrap(own.yaw_rad - watch.steady_yaw_rad)) > _STEADY_RAD
+    if is_first or turned or abs(speed_mps - watch.steady_speed_mps) > _STEADY_SPEED * max(speed_mps, 2.0):
+        watch.steady_since_s = -math.inf if is_first else own.time_s
+        watch.steady_yaw_rad, watch.steady_speed_mps = own.yaw_rad, speed_mps
+    watch.time_s = own.time_s
+    return dt_s
+
+
+@kernel
+def _at_risk(encounter: Record) -> bool:
+    """Rule 7: if there is any doubt, a risk of collision is deemed to exist."""
+    doubt_m = min(_LATCH_SIGMAS * encounter.dcpa_sigma_m, 3.0 * encounter.safe_distance_m)
+    return 0.0 < encounter.tcpa_s < _LATCH_HORIZON_S and encounter.dcpa_m < encounter.safe_distance_m + doubt_m
+
+
+@kernel
+def _latch(encounter: Record, own: Record, track: Record, speed_mps: float) -> None:
+    sight_rad = own.yaw_rad - encounter.bearing_rad
+    aspect_rad = wrap(math.atan2(track.v_north_mps, track.v_east_mps) - sight_rad - math.pi)
+    her_speed_mps = norm(track.v_east_mps, track.v_north_mps)
+    encounter.role = roles.classify(encounter.bearing_rad, aspect_rad, her_speed_mps, track.status)
+    encounter.opening_yaw_rad = own.yaw_rad
+    encounter.opening_v_east_mps, encounter.opening_v_north_mps = own.v_east_mps, own.v_north_mps
+    action_time_s = roles.ACTION_DISTANCES * encounter.safe_distance_m / max(speed_mps, roles.UNDER_WAY_MPS)
+    wait_s = encounter.tcpa_s - action_time_s
+    encounter.act_by_s = own.time_s + (wait_s if roles.stands_on(encounter.role) else max(wait_s, encounter.tcpa_s / 2))
+
+
+@kernel
+def _past_and_clear(encounter: Record, track: Record, x_m: float, y_m: float) -> bool:
+    """Rule 8(d). She must be drawing away even if we resume the course and speed that we began with."""
+    if encounter.tcpa_s > 0.0 or encounter.range_m < _PAST_DISTANCES * encounter.safe_distance_m:
+        return False
+    vx_mps, vy_mps = track.v_east_mps - encounter.opening_v_east_mps, track.v_north_mps - encounter.opening_v_north_mps
+    if time_to_cpa(x_m, y_m, vx_mps, vy_mps) > 0.0:
+        return False
+    we_are_ahead = x_m * track.v_east_mps + y_m * track.v_north_mps < 0.0
+    is_near = encounter.range_m < 1.2 * roles.AHEAD_DISTANCES * encounter.safe_distance_m
+    return not (roles.passes_astern(encounter.role) and we_are_ahead and is_near)
+
+
+@kernel
+def _release(encounter: Record) -> None:
+    encounter.role, encounter.provoked = Role.NONE.value, False
+    encounter.opening_yaw_rad = encounter.opening_v_east_mps = encounter.opening_v_north_mps = 0.0
+    encounter.act_by_s = encounter.shown_s = 0.0

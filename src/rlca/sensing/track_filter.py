@@ -1,0 +1,191 @@
+"""A constant-velocity Kalman filter for one target, on numeric reports.
+
+Ships hold their course for long stretches, so the process noise is low and DCPA is steady. A run of innovations to one
+side means that she has manoeuvred, and the covariance is opened up to follow her.
+
+A position's error is an ellipse: `along_m` and `across_m` are its standard deviations along and across `axis_rad`,
+which for radar is the line of sight. For one report, update the position first and then the velocity.
+"""
+
+import math
+
+from rlca.compiled import kernel
+from rlca.geometry import norm
+from rlca.state import Record, layout
+
+FILTER = layout("time_s lean_east lean_north", mean=("f8", (4,)), covariance=("f8", (4, 4)))
+"""`mean` is east, north and their rates. The lean is a fading mean of normalised innovations."""
+
+UNKNOWN_SPEED_MPS = 6.0
+_ACCELERATION_M2_PER_S3 = 3e-4
+_LEAST_VARIANCE = 1e-6
+_LEAN_GAIN = 0.3
+_MANOEUVRE_CHI2 = 16.0  # Noise alone passes this once in 3,000 reports.
+_MANOEUVRE_TIME_S = 8.0
+
+
+@kernel
+def start(
+    state: Record, time_s: float, east_m: float, north_m: float, along_m: float, across_m: float, axis_rad: float
+) -> None:
+    """Begin a track at a first position, with its velocity unknown."""
+    state.time_s, state.lean_east, state.lean_north = time_s, 0.0, 0.0
+    mean, covariance = state.mean, state.covariance
+    mean[0], mean[1], mean[2], mean[3] = east_m, north_m, 0.0, 0.0
+    for row in range(4):
+        for column in range(4):
+            covariance[row, column] = 0.0
+    covariance[0, 0], covariance[0, 1], covariance[1, 1] = _ellipse(along_m, across_m, axis_rad)
+    covariance[1, 0] = covariance[0, 1]
+    covariance[2, 2] = covariance[3, 3] = UNKNOWN_SPEED_MPS**2
+
+
+@kernel
+def predict(state: Record, time_s: float) -> None:
+    """Carry the track forward. A report from the past is taken as of now."""
+    dt_s = time_s - state.time_s
+    if dt_s <= 0.0:
+        return
+    mean, covariance = state.mean, state.covariance
+    for axis in range(2):
+        mean[axis] += mean[axis + 2] * dt_s
+        for other in range(4):
+            covariance[axis, other] += covariance[axis + 2, other] * dt_s
+    for axis in range(2):
+        for other in range(4):
+            covariance[other, axis] += covariance[other, axis + 2] * dt_s
+    noise = _ACCELERATION_M2_PER_S3 * dt_s
+    for axis in range(2):
+        covariance[axis, axis] += noise * dt_s * dt_s / 3.0
+        covariance[axis, axis + 2] += noise * dt_s / 2.0
+        covariance[axis + 2, axis] += noise * dt_s / 2.0
+        covariance[axis + 2, axis + 2] += noise
+    state.time_s = time_s
+
+
+@kernel
+def mismatch(
+    state: Record, time_s: float, east_m: float, north_m: float, along_m: float, across_m: float, axis_rad: float
+) -> float:
+    """The squared Mahalanobis distance of a position from the track, which is left as it is."""
+    dt_s = max(time_s - state.time_s, 0.0)
+    ee, en, nn = _ellipse(along_m, across_m, axis_rad)
+    ee += _spread(state, 0, 0, dt_s)
+    en += _spread(state, 0, 1, dt_s)
+    nn += _spread(state, 1, 1, dt_s)
+    east_m -= state.mean[0] + state.mean[2] * dt_s
+    north_m -= state.mean[1] + state.mean[3] * dt_s
+    return (nn * east_m * east_m - 2.0 * en * east_m * north_m + ee * north_m * north_m) / (ee * nn - en * en)
+
+
+@kernel
+def update_position(
+    state: Record, time_s: float, east_m: float, north_m: float, along_m: float, across_m: float, axis_rad: float
+) -> None:
+    """Take in a position."""
+    predict(state, time_s)
+    x, y = math.cos(axis_rad), math.sin(axis_rad)
+    along, across = _surprise(state, 0, east_m, north_m, x, y, along_m, across_m)
+    state.lean_east += _LEAN_GAIN * (along * x - across * y - state.lean_east)
+    state.lean_north += _LEAN_GAIN * (along * y + across * x - state.lean_north)
+    if (state.lean_east**2 + state.lean_north**2) * (2.0 - _LEAN_GAIN) / _LEAN_GAIN > _MANOEUVRE_CHI2:
+        miss_m = norm(east_m - state.mean[0], north_m - state.mean[1])
+        _open_up(state, miss_m, min(miss_m / _MANOEUVRE_TIME_S, UNKNOWN_SPEED_MPS))
+    _absorb(state, 0, east_m, north_m, x, y, along_m)
+    _absorb(state, 0, east_m, north_m, -y, x, across_m)
+
+
+@kernel
+def update_velocity(
+    state: Record,
+    time_s: float,
+    speed_mps: float,
+    course_yaw_rad: float,
+    speed_sigma_mps: float,
+    course_sigma_rad: float,
+) -> None:
+    """Take in a speed and course over ground."""
+    predict(state, time_s)
+    x, y = math.cos(course_yaw_rad), math.sin(course_yaw_rad)
+    east_mps, north_mps = speed_mps * x, speed_mps * y
+    across_mps = max(speed_mps * course_sigma_rad, speed_sigma_mps)
+    along, across = _surprise(state, 2, east_mps, north_mps, x, y, speed_sigma_mps, across_mps)
+    if along * along + across * across > _MANOEUVRE_CHI2:
+        _open_up(state, 0.0, norm(east_mps - state.mean[2], north_mps - state.mean[3]))
+    _absorb(state, 2, east_mps, north_mps, x, y, speed_sigma_mps)
+    _absorb(state, 2, east_mps, north_mps, -y, x, across_mps)
+
+
+@kernel
+def estimate(state: Record, time_s: float, track: Record) -> None:
+    """Write the motion predicted to `time_s`, and its uncertainty, into a TRACK."""
+    dt_s = max(time_s - state.time_s, 0.0)
+    mean, covariance = state.mean, state.covariance
+    track.east_m, track.north_m = mean[0] + mean[2] * dt_s, mean[1] + mean[3] * dt_s
+    track.v_east_mps, track.v_north_mps = mean[2], mean[3]
+    track.position_sigma_m = math.sqrt(0.5 * (_spread(state, 0, 0, dt_s) + _spread(state, 1, 1, dt_s)))
+    track.velocity_sigma_mps = math.sqrt(0.5 * (covariance[2, 2] + covariance[3, 3]) + _ACCELERATION_M2_PER_S3 * dt_s)
+
+
+@kernel
+def _ellipse(along_m: float, across_m: float, axis_rad: float) -> tuple[float, float, float]:
+    """The east-east, east-north and north-north covariances of an error ellipse."""
+    x, y = math.cos(axis_rad), math.sin(axis_rad)
+    along, across = along_m**2 + _LEAST_VARIANCE, across_m**2 + _LEAST_VARIANCE
+    return along * x * x + across * y * y, (along - across) * x * y, along * y * y + across * x * x
+
+
+@kernel
+def _spread(state: Record, row: int, column: int, dt_s: float) -> float:
+    """One element of the position covariance, `dt_s` ahead."""
+    covariance = state.covariance
+    coupling = covariance[row, column + 2] + covariance[row + 2, column]
+    noise = _ACCELERATION_M2_PER_S3 * dt_s / 3.0 if row == column else 0.0
+    return covariance[row, column] + dt_s * (coupling + dt_s * (covariance[row + 2, column + 2] + noise))
+
+
+@kernel
+def _innovation(
+    state: Record, first: int, east: float, north: float, x: float, y: float, sigma: float
+) -> tuple[float, float]:
+    """The innovation along (x, y) of the position (`first` = 0) or velocity (2), and its variance."""
+    covariance, second = state.covariance, first + 1
+    variance = x * x * covariance[first, first] + y * y * covariance[second, second] + sigma * sigma + _LEAST_VARIANCE
+    variance += 2.0 * x * y * covariance[first, second]
+    return x * (east - state.mean[first]) + y * (north - state.mean[second]), variance
+
+
+@kernel
+def _surprise(
+    state: Record, first: int, east: float, north: float, x: float, y: float, along_sigma: float, across_sigma: float
+) -> tuple[float, float]:
+    """The innovation along and across (x, y), in standard deviations."""
+    along, along_variance = _innovation(state, first, east, north, x, y, along_sigma)
+    across, across_variance = _innovation(state, first, east, north, -y, x, across_sigma)
+    return along / math.sqrt(along_variance), across / math.sqrt(across_variance)
+
+
+@kernel
+def _absorb(state: Record, first: int, east: float, north: float, x: float, y: float, sigma: float) -> None:
+    """A scalar Kalman update along (x, y)."""
+    innovation, variance = _innovation(state, first, east, north, x, y, sigma)
+    covariance, second = state.covariance, first + 1
+    shared = (
+        x * covariance[0, first] + y * covariance[0, second],
+        x * covariance[1, first] + y * covariance[1, second],
+        x * covariance[2, first] + y * covariance[2, second],
+        x * covariance[3, first] + y * covariance[3, second],
+    )
+    for row in range(4):
+        state.mean[row] += shared[row] * innovation / variance
+        for column in range(row + 1):
+            covariance[row, column] -= shared[row] * shared[column] / variance
+            covariance[column, row] = covariance[row, column]
+
+
+@kernel
+def _open_up(state: Record, position_m: float, velocity_mps: float) -> None:
+    state.lean_east = state.lean_north = 0.0
+    for axis in range(2):
+        state.covariance[axis, axis] += position_m**2
+        state.covariance[axis + 2, axis + 2] += velocity_mps**2
