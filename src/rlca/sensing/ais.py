@@ -1,0 +1,153 @@
+"""AIS messages (ITU-R M.1371) as reports: fragments joined, and not-available codes made unknown."""
+
+import re
+from typing import Any
+
+from pyais import bit_vector
+from pyais.exceptions import AISBaseException
+from pyais.messages import MSG_CLASS
+
+from rlca.sensing.reports import AisPosition, AisStatic, Kind, Report, Skipped
+from rlca.sensing.sentences import Sentence
+from rlca.state import Status
+from rlca.units import KNOT_MPS
+
+NAVIGATION_STATUS = {
+    0: Status.POWER,
+    3: Status.RESTRICTED,
+    2: Status.RESTRICTED,  # Not under command.
+    4: Status.RESTRICTED,  # Constrained by her draught.
+    7: Status.FISHING,
+    8: Status.SAILING,
+}
+SHIP_TYPE = {
+    30: Status.FISHING,
+    33: Status.RESTRICTED,  # Dredging.
+    34: Status.RESTRICTED,  # Diving.
+    36: Status.SAILING,
+}
+"""Class B sends no status, so she is taken to be doing what her type says."""
+
+_AT_REST = (1, 5, 6)  # At anchor, moored, aground.
+_KINDS = {
+    1: Kind.CLASS_A,
+    2: Kind.CLASS_A,
+    3: Kind.CLASS_A,
+    18: Kind.CLASS_B,
+    19: Kind.CLASS_B,
+    21: Kind.AID,
+    27: Kind.LONG_RANGE,
+}
+# Each type's bits up to the last field that is read here. pyais would decode a shorter payload into wrong values.
+_LEAST_BITS = {1: 137, 2: 137, 3: 137, 4: 78, 5: 270, 18: 133, 19: 301, 21: 249, 24: 160, 27: 94}
+_PAYLOAD = re.compile(r"[0-W`-w]+")
+_FRAGMENT_LIFE_S = 5.0
+_MAX_PENDING = 256
+
+
+class Assembler:
+    """Joins multi-sentence messages. Links, talkers, channels and sequence numbers each have their own buffer."""
+
+    def __init__(self) -> None:
+        self._pending: dict[tuple[str, ...], tuple[float, list[str]]] = {}
+        self.abandoned = 0
+        """Messages whose later fragments never came."""
+
+    def add(self, sentence: Sentence, time_s: float, link: str = "") -> Any:
+        """The pyais message that `sentence` completes, or None while fragments are missing."""
+        if len(sentence.fields) < 6:
+            raise Skipped("malformed AIS sentence")
+        count, number, sequence, channel, payload, fill = sentence.fields[:6]
+        if not (len(count) == len(number) == 1 and "1" <= number <= count <= "9"):
+            raise Skipped("impossible fragment number")
+        if not (_PAYLOAD.fullmatch(payload) and fill in ("", "0", "1", "2", "3", "4", "5")):
+            raise Skipped("malformed AIS sentence")
+        if count != "1":
+            key = (link, sentence.talker, sentence.kind, channel, sequence, count)
+            parts = self._extend(key, int(number), payload, time_s)
+            if number != count:
+                return None
+            del self._pending[key]
+            payload = "".join(parts)
+        return _unpack(payload, int(fill or 0))
+
+    def _extend(self, key: tuple[str, ...], number: int, payload: str, time_s: float) -> list[str]:
+        if number == 1:
+            self.abandoned += self._pending.pop(key, None) is not None
+            if len(self._pending) >= _MAX_PENDING:
+                del self._pending[next(iter(self._pending))]
+                self.abandoned += 1
+            self._pending[key] = (time_s, [])
+        started_s, parts = self._pending.get(key, (time_s, []))
+        # Sequence numbers come round again, so an old first part must not be joined to another ship's second.
+        if len(parts) != number - 1 or abs(time_s - started_s) > _FRAGMENT_LIFE_S:
+            self.abandoned += self._pending.pop(key, None) is not None
+            raise Skipped("fragment without its start")
+        parts.append(payload)
+        return parts
+
+
+def _unpack(payload: str, fill_bits: int) -> Any:
+    bits = bit_vector(payload.encode(), fill_bits)
+    message_type = bits.get(0, 6)
+    if message_type not in _LEAST_BITS:
+        raise Skipped("unused AIS message type")
+    if len(bits) < _LEAST_BITS[message_type]:
+        raise Skipped("AIS message cut short")
+    try:
+        return MSG_CLASS[message_type].from_vector(bits)
+    except (AISBaseException, ValueError) as error:
+        raise Skipped("malformed AIS sentence") from error
+
+
+def decode(message: Any) -> list[Report]:
+    """The reports in a pyais message."""
+    if message.msg_type == 4:
+        raise Skipped("unused AIS message type")
+    if not 0 < message.mmsi <= 999_999_999:
+        raise Skipped("impossible MMSI")
+    reports: list[Report] = []
+    if message.msg_type in (5, 19, 21, 24):
+        reports.append(_static(message))
+    if message.msg_type in _KINDS:
+        # 91 and 181 mean not available. Exactly 0, 0 is what a receiver without a fix makes up.
+        if abs(message.lat) <= 90 and abs(message.lon) <= 180 and (message.lat or message.lon):
+            reports.append(_position(message))
+        elif not reports:
+            raise Skipped("position not available")
+    return reports
+
+
+def _position(message: Any) -> AisPosition:
+    report = AisPosition(message.mmsi, _KINDS[message.msg_type], message.lat, message.lon)
+    if report.kind == Kind.AID:
+        report.sog_mps = 0.0
+        return report
+    if message.speed < (63 if report.kind == Kind.LONG_RANGE else 102.25):
+        report.sog_mps = message.speed * KNOT_MPS
+    if message.course < 360:
+        report.cog_deg = message.course
+    if report.kind != Kind.LONG_RANGE and message.heading < 360:
+        report.heading_deg = float(message.heading)
+    if report.kind != Kind.CLASS_B:
+        report.status = NAVIGATION_STATUS.get(message.status, Status.POWER)
+        report.anchored = message.status in _AT_REST
+    return report
+
+
+def _static(message: Any) -> AisStatic:
+    name = getattr(message, "shipname", None) or getattr(message, "name", None) or ""
+    if len(name) == 20:
+        name += getattr(message, "name_ext", None) or ""
+    report = AisStatic(message.mmsi, name.partition("@")[0].strip() or None)
+    if hasattr(message, "ship_type"):
+        report.status = SHIP_TYPE.get(message.ship_type, Status.POWER)
+    # A tender's type 24 has her mother ship's MMSI in place of these.
+    bow, stern, port, starboard = (
+        getattr(message, f"to_{side}", 0) or 0 for side in ("bow", "stern", "port", "starboard")
+    )
+    if bow + stern:
+        report.length_m = float(bow + stern)
+        if bow or port:  # Both zero means that the size is known but the antenna's place is not.
+            report.ahead_m, report.starboard_m = (bow - stern) / 2, (starboard - port) / 2
+    return report

@@ -1,0 +1,182 @@
+"""NMEA logs as timed lines. Few logs time every line, so the clock is rebuilt from what the log does hold."""
+
+import bz2
+import gzip
+import itertools
+import lzma
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from pynmeagps import calc_checksum, date2utc, time2utc
+
+from rlca.errors import InputError
+from rlca.sensing.ais import Assembler
+from rlca.sensing.nmea import second_of_day, zda_date
+from rlca.sensing.reports import Skipped
+from rlca.sensing.sentences import MAX_LINE, Sentence, find_sentence
+
+DAY_S = 86400
+LONGEST_GAP_S = 3600
+"""A longer step forward is a jump of the clock, not a silence."""
+
+_LATEST_S = 60  # Merged feeds are a little out of order. A longer step back is a jump of the clock.
+_LOOK_AHEAD_LINES = 20_000
+_OPENERS: dict[str, Callable[..., IO[str]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_TAG_BLOCK = re.compile(r"\\([^\\*]*)(?:\*([0-9A-Fa-f]{2}))?\\")
+_UNIX = re.compile(r"(?<![\w.])(\d{9,10}(?:\.\d+)?|\d{13})(?![\w.])")
+_CALENDAR = re.compile(r"(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)[T _-]*(\d\d:?\d\d:?\d\d(?:[.,]\d+)?)\s?([+-]\d\d:?\d\d)?")
+_TIME_OF_DAY = re.compile(r"(?<!\d)(\d\d?):(\d\d):(\d\d(?:\.\d+)?)")
+# Where each sentence has its time of day.
+_TIME_FIELD = {"RMC": 0, "ZDA": 0, "GGA": 0, "GLL": 4, "TLL": 6, "TTM": 13}
+_GNSS = ("RMC", "ZDA", "GGA", "GLL")
+# Lines with text before or after the sentence, and sentences that tell the time.
+_WORTH_A_LOOK = re.compile(r"^[^$!]|[^*]..$|^\$(?:PGHP|..(?:RMC|ZDA|GGA|GLL|TLL|TTM))|,[AB12]?,4")
+
+
+class _Reading(NamedTuple):
+    source: str
+    seconds: float  # Unix time if dated, else since midnight.
+    dated: bool
+
+
+class Log:
+    """Iterates as (Unix time, line), in constant memory. Time runs back only where the log's own clock clearly does.
+
+    The clock is the logger's stamps if most sentences have one, else GNSS time, else any stamps, else radar or AIS
+    base stations' times. `timed` is False if there is none of these. Times of day alone count from 1970-01-01.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.skipped: Counter[str] = Counter()
+        self._rest = self._read()
+        self._head: list[tuple[str, _Reading | None]] = []
+        sentences = 0
+        for line, reading in itertools.islice(self._rest, _LOOK_AHEAD_LINES):
+            self._head.append((line, reading))
+            sentences += "*" in line
+        readings = [reading for _, reading in self._head if reading]
+        counts = Counter(reading.source for reading in readings)
+        choices = [("stamp",)] * (3 * counts["stamp"] > sentences) + [_GNSS, ("stamp",), ("TLL", "TTM"), ("station",)]
+        self._sources = next((sources for sources in choices if any(counts[source] for source in sources)), ())
+        # Instruments disagree about the date, after a week rollover above all, so only one is asked.
+        self._calendar = next((s for s in self._sources if any(r.dated and r.source == s for r in readings)), None)
+        self.timed = bool(self._sources)
+        usable = [reading for reading in readings if reading.source in self._sources]
+        dated = next((r.seconds for r in usable if r.dated and r.source == self._calendar), None)
+        self._start_s = self._resolve(usable[0], usable[0].seconds if dated is None else dated) if usable else 0.0
+
+    def __iter__(self) -> Iterator[tuple[float, str]]:
+        now_s = self._start_s
+        jump_s = 0.0
+        held: list[str] = []  # Lines since a jump, which one wrong time must not be able to cause.
+        head, self._head = self._head, []
+        for line, reading in itertools.chain(head, self._rest):
+            if reading is not None and reading.source in self._sources:
+                if held:
+                    if _follows(self._resolve(reading, jump_s), jump_s) and not self._belongs(reading, now_s):
+                        now_s = jump_s
+                    elif reading.source == "stamp":
+                        self.skipped["stamped far out of order"] += 1
+                        del held[0]
+                    yield from ((now_s, waiting) for waiting in held)
+                    held = []
+                read_s = self._resolve(reading, now_s)
+                if not _follows(read_s, now_s):
+                    jump_s, held = read_s, [line]
+                    continue
+                now_s = max(now_s, read_s)
+            if held and len(held) < _LOOK_AHEAD_LINES:
+                held.append(line)
+                continue
+            if held:
+                now_s = jump_s
+                yield from ((now_s, waiting) for waiting in held)
+                held = []
+            yield now_s, line
+        yield from ((jump_s, waiting) for waiting in held)
+
+    def _belongs(self, reading: _Reading, now_s: float) -> bool:
+        return abs(self._resolve(reading, now_s) - now_s) <= _LATEST_S
+
+    def _resolve(self, reading: _Reading, near_s: float) -> float:
+        if reading.dated and reading.source == self._calendar:
+            return reading.seconds
+        return reading.seconds + round((near_s - reading.seconds) / DAY_S) * DAY_S
+
+    def _read(self) -> Iterator[tuple[str, _Reading | None]]:
+        opener = _OPENERS.get(self.path.suffix.lower(), open)
+        try:
+            with opener(self.path, "rt", encoding="utf-8-sig", errors="replace") as file:
+                while raw := file.readline(2 * MAX_LINE):
+                    if (line := raw.strip()) and not line.startswith("#"):
+                        yield line, _reading(line)
+        except (OSError, EOFError, lzma.LZMAError) as error:
+            raise InputError(f"{self.path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _follows(read_s: float, now_s: float) -> bool:
+    return -_LATEST_S <= read_s - now_s <= LONGEST_GAP_S
+
+
+def _reading(line: str) -> _Reading | None:
+    if not _WORTH_A_LOOK.search(line):
+        return None
+    try:
+        sentence = find_sentence(line)
+        reading = _stamp(sentence.before) or _stamp(sentence.after) or _content(sentence)
+    except (Skipped, ValueError, IndexError, OverflowError):
+        return None
+    return reading if reading and 0 <= reading.seconds < 1e10 else None
+
+
+def _stamp(text: str) -> _Reading | None:
+    """The time that a logger wrote beside a sentence: a tag block's, a date and time, Unix time, or a time of day."""
+    if not text:
+        return None
+    for content, checksum in _TAG_BLOCK.findall(text):
+        tags = dict(tag.partition(":")[::2] for tag in content.split(","))
+        if "c" in tags and checksum.upper() in ("", calc_checksum(content)):
+            return _unix(tags["c"])
+    text = _TAG_BLOCK.sub("", text)
+    if found := _CALENDAR.search(text):
+        moment = datetime.fromisoformat("{}-{}-{}T{}{}".format(*found.groups("Z")))
+        return _Reading("stamp", moment.timestamp(), dated=True)
+    if numbers := _UNIX.findall(text):
+        return _unix(numbers[-1])  # A station's MMSI may come first.
+    if found := _TIME_OF_DAY.search(text):
+        return _Reading("stamp", int(found[1]) * 3600 + int(found[2]) * 60 + float(found[3]), dated=False)
+    return None
+
+
+def _unix(text: str) -> _Reading:
+    seconds = float(text)
+    return _Reading("stamp", seconds / 1000 if seconds > 1e11 else seconds, dated=True)
+
+
+def _content(sentence: Sentence) -> _Reading | None:
+    kind, fields = sentence.kind, sentence.fields
+    if (sentence.talker, kind) == ("P", "GHP") and fields[0] == "1":  # Gatehouse's stamp for the next sentence.
+        return _Reading("stamp", _utc(*map(int, fields[1:7])) + int(fields[7]) / 1000, dated=True)
+    if kind in ("VDM", "VDO") and fields[0] == "1" and fields[4].startswith("4"):
+        station = Assembler().add(sentence, 0.0)
+        parts = (station.year, station.month, station.day, station.hour, station.minute, station.second)
+        return _Reading("station", _utc(*parts), dated=True)
+    if kind not in _TIME_FIELD or (seconds := second_of_day(time2utc(fields[_TIME_FIELD[kind]]))) is None:
+        return None
+    day: Any = None
+    if kind == "RMC" and fields[1] == "A":
+        day = date2utc(fields[8])
+    elif kind == "ZDA" and fields[3]:
+        day = zda_date(*map(int, fields[1:4]))
+    if isinstance(day, date):
+        return _Reading(kind, _utc(day.year, day.month, day.day) + seconds, dated=True)
+    return _Reading(kind, seconds, dated=False)
+
+
+def _utc(*parts: Any) -> float:
+    return datetime(*parts).replace(tzinfo=UTC).timestamp()
