@@ -10,6 +10,7 @@ from rlca.errors import InputError
 
 COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module, summary)
+    "train": ("train", "Train a policy from a recipe"),
 }
 
 
