@@ -1,0 +1,59 @@
+"""Options that several commands share."""
+
+import argparse
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+Number = TypeVar("Number", int, float)
+
+
+def within(kind: Callable[[str], Number], least: Number, most: Number) -> Callable[[str], Number]:
+    """An argparse type: an int or a float in a closed range."""
+
+    def number(text: str) -> Number:
+        value = kind(text)
+        if not least <= value <= most:
+            raise argparse.ArgumentTypeError(f"{text} is not between {least} and {most}")
+        return value
+
+    return number
+
+
+def add_sailing_arguments(parser: argparse.ArgumentParser, *, several_policies: bool = False) -> None:
+    """Who steers which boat, and how. With `several_policies`, `args.policy` is a list, or None if none was given."""
+    group = parser.add_argument_group("sailing")
+    policies = "default, paper, vo (velocity obstacles), hold (avoids nothing) or an ONNX file"
+    if several_policies:
+        group.add_argument("--policy", action="append", help=f"{policies}; repeat it, or use commas, to compare")
+    else:
+        group.add_argument("--policy", default="default", help=policies)
+    group.add_argument("--vessel", default="lanxin", help="a vessel file, or lanxin, whose coefficients are assumed")
+    group.add_argument("--no-guard", dest="guard", action="store_false", help="let the policy act unchecked")
+    group.add_argument("--no-throttle", dest="throttle", action="store_false", help="steer only, at cruise speed")
+    group.add_argument("--sensors", choices=("ideal", "realistic"), default="ideal", help="(default: %(default)s)")
+    group.add_argument(
+        "--safe-distance",
+        type=within(float, 1, 5000),
+        default=30.0,
+        metavar="METRES",
+        help="the safe distance from a small craft; ships get more (default: %(default)g)",
+    )
+    group.add_argument("--seed", type=within(int, 0, 2**32 - 1), default=0, help="of all that is random (default: 0)")
+
+
+def sailing_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    """The sailing options, less the policy and the vessel, as keywords of `rlca.simulation.fleet.sail`."""
+    return {
+        "guard": args.guard,
+        "throttle": args.throttle,
+        "sensors": args.sensors,
+        "seed": args.seed,
+        "safe_distance_m": args.safe_distance,
+    }
+
+
+def add_parallel_arguments(parser: argparse.ArgumentParser) -> None:
+    """`args.workers` and `args.cluster`, for `rlca.parallel.run_jobs`."""
+    group = parser.add_argument_group("scale").add_mutually_exclusive_group()
+    group.add_argument("--workers", type=within(int, 1, 1024), metavar="N", help="processes (default: one a core)")
+    group.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to use instead, as tcp://HOST:PORT")
