@@ -4,6 +4,8 @@ import argparse
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from rlca.risk.index import SAFE_DISTANCE_M
+
 Number = TypeVar("Number", int, float)
 
 
@@ -34,7 +36,7 @@ def add_sailing_arguments(parser: argparse.ArgumentParser, *, several_policies: 
     group.add_argument(
         "--safe-distance",
         type=within(float, 1, 5000),
-        default=30.0,
+        default=SAFE_DISTANCE_M,
         metavar="METRES",
         help="the safe distance from a small craft; ships get more (default: %(default)g)",
     )

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
+from rlca.risk.index import SAFE_DISTANCE_M, safe_distance
 from rlca.simulation.plane import compass, fix, place, towards
 from rlca.simulation.scenario import time_limit_s
 
 Fields = dict[str, Any]
 
-_PAPER_DISTANCE_M = 30.0
 _LEAST_OPENING_RANGE = 6  # In safe distances: a ship that starts any closer leaves no time for the rules.
 _BOAT_LENGTHS_M = (5, 7, 7, 10, 14)
 _COASTAL_LENGTHS_M = (7, 12, 40, 70, 110)
@@ -19,7 +19,7 @@ _SHIP_LENGTHS_M = (30, 50, 50, 80, 122, 122, 178, 178, 250, 400)
 
 def clearance_m(length_m: float) -> float:
     """The safe distance by which scenarios are spaced."""
-    return max(_PAPER_DISTANCE_M, _PAPER_DISTANCE_M / 2 + 2 * length_m)
+    return safe_distance(float(length_m), SAFE_DISTANCE_M)
 
 
 class Mover(NamedTuple):
