@@ -1,0 +1,185 @@
+"""What happened on one run, second by second: the one source of every report."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from rlca.state import Floats, Record, Records, Role, Steering, layout
+
+if TYPE_CHECKING:
+    from rlca.assessment.scoring import Verdict
+    from rlca.decision.area import Area
+    from rlca.decision.navigator import Decision
+
+_OWN_FIELDS = ("east_m", "north_m", "yaw_rad", "rudder_rad", "v_east_mps", "v_north_mps")
+_TRACK_FIELDS = ("east_m", "north_m", "v_east_mps", "v_north_mps", "length_m")
+_ENCOUNTER_FIELDS = ("dcpa_m", "tcpa_s", "safe_distance_m", "risk")
+
+ENTRY = layout(f"time_s elapsed_s {' '.join(_OWN_FIELDS)} order_yaw_rad order_rudder_rad order_speed_mps")
+"""Our own boat in one entry, NaN where unknown. `elapsed_s` always rises, even where the clock `time_s` jumps."""
+
+SIGHTING = np.dtype(
+    [("id", "i8"), ("entry", "i4"), ("role", "i1"), ("lost", "?"), ("ghost", "?")]
+    + [(name, "f4") for name in _TRACK_FIELDS + _ENCOUNTER_FIELDS]
+)
+"""One target in one entry."""
+
+CLOCK_JUMP_S = 600.0
+_BATCH_ENTRIES = 120
+# A far target that is no danger keeps one sighting in ten, so that hours of a busy coast fit in memory.
+_FAR_M = 3000.0
+_FAR_STRIDE = 10
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that the records do not show, such as a fault or a change of mode."""
+
+    time_s: float
+    text: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class Intent:
+    """A decision that differs from the one before it."""
+
+    entry: int
+    reason: str
+    target_id: int
+    rule: str
+    guarded: bool
+    waypoint: int
+    arrived: bool
+
+
+@dataclass
+class Logbook:
+    """Filled in order, about once a second.
+
+    `route` is an (n, 2) array of local waypoints. With `utc`, times are POSIX and shown as clock times. With
+    `advisory` the run was open loop: the decisions steered nothing. A simulation sets `verdict`, which is judged on
+    true positions and then takes the place of the tracker's estimates.
+    """
+
+    title: str
+    route: Floats | None = None
+    area: Area | None = None
+    utc: bool = False
+    advisory: bool = False
+    facts: dict[str, str] = field(default_factory=dict)
+    own_length_m: float = 7.0
+    verdict: Verdict | None = None
+
+    def __post_init__(self) -> None:
+        self.identities: dict[int, Any] = {}
+        self.notes: list[Note] = []
+        self.intents: list[Intent] = []
+        self._entries: list[tuple[float, ...]] = []
+        self._pending: list[tuple[int, Records, Records | None]] = []
+        self._sightings = [np.zeros(0, SIGHTING)]
+        self._last_choice: tuple[object, ...] = ()
+
+    def add(
+        self,
+        own: Record | None,
+        tracks: Records,
+        encounters: Records | None = None,
+        decision: Decision | None = None,
+        identities: Mapping[int, Any] | None = None,
+        *,
+        time_s: float | None = None,
+    ) -> None:
+        """Enter one picture and what came of it. `time_s` is needed only without `own`."""
+        if time_s is None:
+            if own is None:
+                raise ValueError("an entry without own-ship state needs time_s")
+            time_s = float(own["time_s"])
+        elapsed_s = 0.0
+        if self._entries:
+            last_s, elapsed_s = self._entries[-1][:2]
+            if time_s == last_s:
+                return
+            elapsed_s += time_s - last_s if 0 < time_s - last_s < CLOCK_JUMP_S else 1.0
+        entry = len(self._entries)
+        state = [math.nan if own is None else float(own[name]) for name in _OWN_FIELDS]
+        self._entries.append((time_s, elapsed_s, *state, *self._enter_decision(entry, decision)))
+        self.identities.update(identities or {})
+        if len(tracks):
+            assessed = encounters is not None and len(encounters) == len(tracks)
+            self._pending.append((entry, tracks.copy(), np.array(encounters) if assessed else None))
+        if len(self._pending) >= _BATCH_ENTRIES:
+            self._file_pending()
+
+    def note(self, time_s: float, text: str, kind: Literal["fault", "mode", "info"] = "info") -> None:
+        """Put a line on the timeline."""
+        self.notes.append(Note(time_s, text, kind))
+
+    def entries(self) -> Records:
+        """Every ENTRY."""
+        return np.array(self._entries, ENTRY)
+
+    def sightings(self) -> Records:
+        """Every SIGHTING kept, by target and then by time."""
+        self._file_pending()
+        if len(self._sightings) > 1:
+            rows = np.concatenate(self._sightings)
+            self._sightings = [rows[np.argsort(rows["id"], kind="stable")]]
+        return self._sightings[0]
+
+    def _enter_decision(self, entry: int, decision: Decision | None) -> tuple[float, float, float]:
+        if decision is None:
+            return math.nan, math.nan, math.nan
+        order = decision.order
+        by_heading = order["steering"] == Steering.HEADING
+        facts = (decision.target_id, decision.rule, decision.guarded, decision.waypoint, decision.arrived)
+        # Rudder increments change every second, so for such a policy a new action is no news.
+        choice = (decision.action if by_heading else None, *facts)
+        if choice != self._last_choice:
+            self._last_choice = choice
+            self.intents.append(Intent(entry, decision.reason, *facts))
+        if by_heading:
+            return float(order["yaw_rad"]), math.nan, float(order["speed_mps"])
+        return math.nan, float(order["rudder_rad"]), float(order["speed_mps"])
+
+    def _file_pending(self) -> None:
+        """Turn the pictures entered lately into sightings, all at once, which is many times faster than singly."""
+        if not self._pending:
+            return
+        entries, tracks, encounters = zip(*self._pending, strict=True)
+        self._pending = []
+        counts = [len(picture) for picture in tracks]
+        rows = np.zeros(sum(counts), SIGHTING)
+        rows["entry"] = np.repeat(entries, counts)
+        seen = _joined(tracks)
+        for name in ("id", "lost", "ghost", *_TRACK_FIELDS):
+            rows[name] = seen[name]
+        assessed = np.repeat([picture is not None for picture in encounters], counts)
+        near = np.zeros(len(rows), bool)
+        for name in _ENCOUNTER_FIELDS:
+            rows[name] = np.nan
+        if assessed.any():
+            known = _joined([picture for picture in encounters if picture is not None])
+            for name in ("role", *_ENCOUNTER_FIELDS):
+                rows[name][assessed] = known[name]
+            near[assessed] = (known["range_m"] < _FAR_M) | (known["role"] != Role.NONE) | (known["risk"] > 0)
+        keep = near | (rows["entry"] % _FAR_STRIDE == 0)
+        keep[np.unique(rows["id"], return_index=True)[1]] = True
+        keep[-1 - np.unique(rows["id"][::-1], return_index=True)[1]] = True
+        self._sightings.append(rows[keep])
+
+
+def _joined(pictures: Sequence[Records]) -> Records:
+    # Joined as bytes: np.concatenate would compare the field lists of every pair.
+    return np.frombuffer(b"".join(picture.tobytes() for picture in pictures), pictures[0].dtype)
+
+
+def by_target(sightings: Records) -> dict[int, Records]:
+    """Sorted sightings, split by target id."""
+    ids, starts = np.unique(sightings["id"], return_index=True)
+    return dict(zip(ids.tolist(), np.split(sightings, starts[1:]), strict=False))

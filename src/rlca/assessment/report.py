@@ -1,0 +1,130 @@
+"""`report.html`: one run as a chart with play and scrub, the paper's panels, a timeline and verdicts."""
+
+import base64
+import math
+import zlib
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rlca.assessment import pages, wording
+from rlca.assessment.logbook import Logbook
+from rlca.assessment.passages import Passage, featured, outcome, passages, passages_csv
+from rlca.assessment.timeline import timeline
+from rlca.state import Records
+
+MAX_SIGHTINGS = 500_000
+"""Beyond this the targets that are not featured are thinned evenly, and the page interpolates."""
+
+# The step to which each column is rounded in the page.
+_ENTRY_STEPS = {
+    "time_s": 1.0,
+    "elapsed_s": 0.05,
+    "east_m": 0.1,
+    "north_m": 0.1,
+    "yaw_rad": 0.001,
+    "rudder_rad": 0.001,
+    "v_east_mps": 0.01,
+    "v_north_mps": 0.01,
+    "order_yaw_rad": 0.001,
+    "order_rudder_rad": 0.001,
+    "order_speed_mps": 0.01,
+}
+_SIGHTING_STEPS = {
+    "entry": 1.0,
+    "role": 1.0,
+    "lost": 1.0,
+    "ghost": 1.0,
+    "east_m": 0.1,
+    "north_m": 0.1,
+    "v_east_mps": 0.01,
+    "v_north_mps": 0.01,
+    "length_m": 1.0,
+    "dcpa_m": 1.0,
+    "tcpa_s": 1.0,
+    "safe_distance_m": 1.0,
+    "risk": 0.01,
+}
+_UNKNOWN = np.iinfo(np.int32).min
+
+
+def write_report(book: Logbook, path: Path | str) -> Path:
+    """Write the report of one run to `path`."""
+    entries, ranked = book.entries(), passages(book)
+    events, leading = timeline(book, ranked), featured(ranked)
+    sightings = _thinned(book.sightings(), [each.id for each in leading])
+    ids = np.ascontiguousarray(sightings["id"])
+    data = {
+        "title": book.title,
+        "utc": book.utc,
+        "own_length_m": book.own_length_m,
+        "waters": pages.waters(book),
+        "entries": _packed(entries, _ENTRY_STEPS),
+        "sightings": _packed(sightings, _SIGHTING_STEPS),
+        "targets": [_target(each, ids) for each in ranked],
+        "featured": [each.id for each in leading],
+        "intents": [[each.entry, each.reason, each.target_id, bool(each.guarded)] for each in book.intents],
+        "csv": passages_csv(ranked),
+    }
+    page = pages.render(
+        "report.html",
+        book=book,
+        facts=_facts(book, entries, ranked),
+        outcome=outcome(book, ranked),
+        passages=ranked,
+        labels={each.id: each.label for each in ranked},
+        events=events,
+        data=data,
+    )
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(page, encoding="utf-8", errors="replace")
+    return path
+
+
+def _facts(book: Logbook, entries: Records, ranked: list[Passage]) -> dict[str, str]:
+    facts = dict(book.facts)
+    if len(entries):
+        if book.utc:
+            facts["Start"] = f"{datetime.fromtimestamp(entries['time_s'][0], UTC):%Y-%m-%d %H:%M:%S} UTC"
+        facts["Duration"] = wording.duration(entries["elapsed_s"][-1])
+    if book.verdict is not None and book.verdict.arrived:
+        facts["Time ratio"] = f"{book.verdict.time_ratio:.2f}"
+    return facts | {"Targets": str(len(ranked))}
+
+
+def _target(passage: Passage, ids: Records) -> dict[str, Any]:
+    target: dict[str, Any] = {
+        "id": passage.id,
+        "label": passage.label,
+        "rows": np.searchsorted(ids, [passage.id, passage.id + 1]).tolist(),
+    }
+    if math.isfinite(passage.closest_m):
+        target["closest"] = {
+            "elapsed_s": pages.finite(passage.closest_elapsed_s),
+            "range_m": pages.finite(passage.closest_m),
+            "own": [pages.finite(value) for value in passage.own_at_closest],
+            "target": [pages.finite(value) for value in passage.target_at_closest],
+        }
+    return target
+
+
+def _thinned(sightings: Records, whole_ids: list[int]) -> Records:
+    stride = math.ceil(len(sightings) / MAX_SIGHTINGS)
+    if stride <= 1:
+        return sightings
+    first = np.diff(sightings["id"], prepend=-1) != 0
+    ends = first | np.roll(first, -1)
+    return sightings[ends | (np.arange(len(sightings)) % stride == 0) | np.isin(sightings["id"], whole_ids)]
+
+
+def _packed(rows: Records, steps: dict[str, float]) -> dict[str, Any]:
+    """Columns as deflated differences of whole steps: about a byte a number. `recording.js` undoes it."""
+    counts = np.empty((len(steps), len(rows)), "<i4")
+    for column, (name, step) in zip(counts, steps.items(), strict=True):
+        values = np.clip(np.round(rows[name].astype(float) / step), _UNKNOWN + 1, -(_UNKNOWN + 1))
+        column[:] = np.nan_to_num(values, nan=_UNKNOWN)
+    counts[:, 1:] -= counts[:, :-1].copy()  # This wraps, and the page's sum wraps back.
+    return {"steps": list(steps.items()), "deflated": base64.b64encode(zlib.compress(counts.tobytes(), 4)).decode()}

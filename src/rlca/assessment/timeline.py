@@ -1,0 +1,76 @@
+"""A run told in plain words."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rlca.assessment import wording
+from rlca.assessment.logbook import CLOCK_JUMP_S, Logbook, by_target
+from rlca.assessment.passages import Passage
+from rlca.state import Records, Role
+
+
+@dataclass(frozen=True)
+class Event:
+    """One line of the timeline."""
+
+    elapsed_s: float
+    time_s: float
+    kind: str
+    """role, order, guard, passed, danger, route, or the kind of a note."""
+    text: str
+    target_id: int = 0
+
+
+def timeline(book: Logbook, ranked: list[Passage]) -> list[Event]:
+    """Every event of the run, in order."""
+    entries, targets = book.entries(), by_target(book.sightings())
+    if not len(entries):
+        return []
+    events = [event for each in ranked for event in _encounter(each, targets[each.id], entries)]
+    events += _decisions(book, entries)
+    for note in book.notes:
+        nearest = entries[np.abs(entries["time_s"] - note.time_s).argmin()]
+        events.append(Event(float(nearest["elapsed_s"]), note.time_s, note.kind, wording.printable(note.text)))
+    steps_s = np.diff(entries["time_s"])
+    for entry in np.flatnonzero((steps_s < 0) | (steps_s >= CLOCK_JUMP_S)):
+        jump = f"{'back' if steps_s[entry] < 0 else 'forward'} by {wording.duration(abs(steps_s[entry]))}"
+        events.append(_event(entries, entry + 1, "fault", f"the clock jumps {jump}"))
+    return sorted(events, key=lambda event: event.elapsed_s)
+
+
+def _event(entries: Records, entry: int, kind: str, text: str, target_id: int = 0) -> Event:
+    return Event(float(entries["elapsed_s"][entry]), float(entries["time_s"][entry]), kind, text, target_id)
+
+
+def _encounter(passage: Passage, rows: Records, entries: Records) -> Iterator[Event]:
+    engaged = rows["role"] != Role.NONE
+    for row in rows[engaged & (np.diff(rows["role"], prepend=Role.NONE) != 0)]:
+        text = wording.role_words(row["role"])
+        if 0 < row["tcpa_s"] < math.inf:
+            text += f" (CPA {wording.distance(row['dcpa_m'])} in {wording.duration(row['tcpa_s'])})"
+        yield _event(entries, row["entry"], "role", text, passage.id)
+    for row in rows[engaged & rows["lost"] & np.diff(rows["lost"], prepend=False)]:
+        yield _event(entries, row["entry"], "fault", "lost; avoided on her last known course", passage.id)
+    if passage.grade == "danger" or (engaged.any() and passage.grade != "unknown"):
+        side = f" to {passage.side}" if passage.side else ""
+        text = f"closest point, {wording.distance(passage.closest_m)}{side}: {passage.verdict}"
+        kind = "passed" if passage.grade == "good" else "danger"
+        yield Event(passage.closest_elapsed_s, passage.closest_s, kind, text, passage.id)
+
+
+def _decisions(book: Logbook, entries: Records) -> Iterator[Event]:
+    for before, intent in itertools.pairwise([None, *book.intents]):
+        if before is not None and before.arrived and intent.arrived:
+            continue
+        if intent.arrived:
+            yield _event(entries, intent.entry, "route", "arrived at the last waypoint")
+            continue
+        if before is not None and intent.waypoint > before.waypoint:
+            yield _event(entries, intent.entry, "route", f"waypoint {intent.waypoint} reached")
+        if before is None or (intent.reason, intent.guarded) != (before.reason, before.guarded):
+            kind = "guard" if intent.guarded else "order"
+            yield _event(entries, intent.entry, kind, wording.printable(intent.reason), intent.target_id)

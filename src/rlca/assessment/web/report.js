@@ -1,0 +1,150 @@
+// A report's controls: one moment in time, shown by the chart, the readouts, the timeline and the panels.
+"use strict";
+
+function save(name, blob) {
+  const link = Object.assign(element("a"), { download: name, href: URL.createObjectURL(blob) });
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+class Report {
+  constructor(recording) {
+    Object.assign(this, { recording, data: recording.data, elapsed: 0, selected: 0, playing: false, current: null });
+    this.events = [...byId("timeline").children];
+    this.waters = { ...this.data.waters, route: this.routeFromStart() };
+    this.chart = new Chart(() => this.fit(), (id) => this.select(id));
+    this.panels = new Panels(recording, (elapsed) => this.seek(elapsed));
+    this.listen();
+    this.select(0);
+    this.fit();
+    this.drawMarks();
+    // Open on the moment that matters most.
+    this.seek(recording.targets.get(this.data.featured[0])?.closest.elapsed_s ?? recording.duration);
+  }
+
+  listen() {
+    const scrub = Object.assign(byId("scrub"), { max: this.recording.duration });
+    scrub.oninput = () => this.seek(scrub.valueAsNumber);
+    byId("play").onclick = () => this.play(!this.playing);
+    byId("save-png").onclick = () => this.chart.canvas.toBlob((blob) => save(`${this.data.title}.png`, blob));
+    byId("save-csv").onclick = () => save(`${this.data.title}.csv`, new Blob([this.data.csv], { type: "text/csv" }));
+    onPick("traffic", ({ target }) => this.select(+target === this.selected ? 0 : +target));
+    onPick("timeline", ({ target, elapsed }) => this.goTo(+target, +elapsed));
+    onPick("verdicts", ({ target }) => {
+      this.goTo(+target, this.recording.targets.get(+target).closest?.elapsed_s ?? this.elapsed);
+      scrollTo({ top: 0 });
+    });
+    addEventListener("keydown", (event) => {
+      const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      if (step && !event.altKey && !event.target.matches("select")) this.seek(this.elapsed + step * (event.shiftKey ? 10 : 1));
+      else if (event.key === " " && !event.target.matches("button, select")) this.play(!this.playing);
+      else return;
+      event.preventDefault();
+    });
+    for (const change of ["resize", "theme"]) addEventListener(change, () => this.drawMarks());
+  }
+
+  /** The first leg starts where the boat does. */
+  routeFromStart() {
+    const [{ east_m, north_m }, { route }] = [this.recording.entries, this.data.waters];
+    const first = east_m.findIndex(known);
+    return route.length && first >= 0 ? [[east_m[first], north_m[first]], ...route] : route;
+  }
+
+  /** Frame our own track, the route and the passes that matter; without an own ship, all the traffic. */
+  fit() {
+    const { entries, sightings } = this.recording;
+    const ships = entries.east_m.some(known) ? entries : sightings;
+    const passes = [...this.colours.keys()].flatMap((id) => this.recording.targets.get(id).closest ?? []);
+    const near = passes.filter((pass, rank) => rank === 0 || pass.range_m < RLCA.mile_m).map((pass) => pass.target);
+    this.chart.fit([...Array.from(ships.east_m, (east, i) => [east, ships.north_m[i]]), ...this.waters.route, ...near]);
+    this.chart.follow(false);
+  }
+
+  select(id) {
+    this.selected = this.recording.targets.has(id) ? id : 0;
+    this.colours = new Map(this.data.featured.map((featured, rank) => [featured, `t${rank}`]));
+    if (this.selected && !this.colours.has(id)) this.colours.set(id, "picked");
+    for (const row of [...byId("verdicts").rows, ...this.events]) {
+      const colour = this.colours.get(+row.dataset.target);
+      row.style.setProperty("--swatch", colour ? `var(--${colour})` : "");
+      if (row.cells) row.classList.toggle("selected", +row.dataset.target === this.selected);
+    }
+    this.panels.show([...this.colours].map(([shown, colour]) => [this.recording.targets.get(shown), colour]));
+    this.seek(this.elapsed);
+  }
+
+  /** Show a target at a time, and bring her into view. */
+  goTo(id, elapsed) {
+    this.elapsed = elapsed;
+    this.select(id);
+    const { own, targets } = this.chart.scene;
+    const ships = [own, targets.find((target) => target.id === id)].filter(Boolean);
+    if (ships.some((ship) => !this.chart.inView(this.chart.x(ship.east_m), this.chart.y(ship.north_m), -20))) {
+      this.chart.fit(ships.map((ship) => [ship.east_m, ship.north_m]));
+      this.chart.zoom(0.6);
+    }
+  }
+
+  play(on) {
+    this.playing = on;
+    byId("play").textContent = on ? "Pause" : "Play";
+    cancelAnimationFrame(this.frame);
+    if (!on) return;
+    if (this.elapsed >= this.recording.duration) this.elapsed = 0;
+    let before;
+    const advance = (now) => {
+      this.seek(this.elapsed + ((now - (before ?? now)) / 1000) * byId("rate").value);
+      before = now;
+      if (this.elapsed >= this.recording.duration) this.play(false);
+      else this.frame = requestAnimationFrame(advance);
+    };
+    this.frame = requestAnimationFrame(advance);
+  }
+
+  seek(wanted) {
+    const { recording } = this;
+    const elapsed = (this.elapsed = clamp(wanted, 0, recording.duration));
+    const scene = { own: recording.ownAt(elapsed), targets: [], passes: [], waters: this.waters, selected: this.selected };
+    for (const target of recording.targets.values()) {
+      const colour = this.colours.get(target.id);
+      const ship = recording.targetAt(target, elapsed, Boolean(colour));
+      if (ship) scene.targets.push(Object.assign(ship, { colour: colour ?? "other" }));
+      if (colour && target.closest) scene.passes.push({ ...target.closest, colour, words: say.distance(target.closest.range_m) });
+    }
+    this.chart.draw(scene);
+    showConning(scene, recording.intentAt(elapsed));
+    this.panels.seek(elapsed);
+    byId("scrub").value = elapsed;
+    byId("clock").textContent = recording.clockAt(elapsed);
+    this.markCurrentEvent();
+  }
+
+  markCurrentEvent() {
+    const current = this.events[firstIndex(this.events.length, (i) => +this.events[i].dataset.elapsed > this.elapsed + 0.01) - 1];
+    if (current === this.current) return;
+    this.current?.classList.remove("now");
+    current?.classList.add("now");
+    this.current = current;
+    const list = byId("timeline");
+    const top = (current?.offsetTop ?? 0) - list.scrollTop;
+    if (top < 0 || top > list.clientHeight - 40) list.scrollTop += top - list.clientHeight / 2;
+  }
+
+  /** A tick above the scrubber for each event, the grave ones last and so on top. */
+  drawMarks() {
+    const canvas = byId("marks");
+    Object.assign(canvas, { width: canvas.clientWidth, height: canvas.clientHeight });
+    const pen = canvas.getContext("2d");
+    for (const [kind, colour] of Object.entries({ order: "other", passed: "good", guard: "warning", fault: "danger", danger: "danger" })) {
+      pen.fillStyle = theme.colour(colour);
+      for (const event of this.events.filter((each) => each.className.startsWith(kind))) {
+        pen.fillRect(Math.round((event.dataset.elapsed / this.recording.duration) * (canvas.width - 2)), kind === "order" ? 4 : 0, 2, 9);
+      }
+    }
+  }
+}
+
+Recording.load(JSON.parse(byId("data").textContent)).then((recording) => {
+  window.report = new Report(recording);
+});

@@ -1,0 +1,81 @@
+"""How reports and the console say things."""
+
+import math
+from datetime import UTC, datetime
+from typing import Any
+
+from rlca.state import Role
+from rlca.units import NAUTICAL_MILE_M
+
+ROLES = {
+    # role: (the situation, our duty)
+    Role.NONE: ("no risk", ""),
+    Role.HEAD_ON: ("head-on", "give way"),
+    Role.CROSSING_GIVE_WAY: ("crossing from starboard", "give way"),
+    Role.OVERTAKING: ("overtaking her", "give way"),
+    Role.CROSSING_STAND_ON: ("crossing from port", "stand on"),
+    Role.OVERTAKEN: ("being overtaken", "stand on"),
+    Role.PRIVILEGED: ("she has right of way", "give way"),
+    Role.DOUBTFUL: ("in doubt", "keep clear"),
+    Role.STATIONARY: ("stationary", "keep clear"),
+}
+
+
+def role_words(role: int) -> str:
+    """Such as "crossing from starboard: give way"."""
+    return ": ".join(filter(None, ROLES[Role(role)]))
+
+
+def printable(text: str) -> str:
+    """`text` without the control characters by which a name could drive a terminal."""
+    return "".join(character if character.isprintable() else "\N{REPLACEMENT CHARACTER}" for character in text)
+
+
+def label(target_id: int, identity: Any, ghost: bool = False) -> str:
+    """A target's name, else her MMSI, else her radar or track number."""
+    text = f"Target {target_id}"
+    if identity is not None:
+        if identity.name:
+            text = printable(identity.name)
+        elif identity.mmsi:
+            text = f"MMSI {identity.mmsi:09d}"
+        elif identity.radar_id is not None:
+            text = printable(f"Radar {identity.radar_id}")
+    return f"{text} (ghost)" if ghost and "ghost" not in text.lower() else text
+
+
+def distance(metres: float) -> str:
+    """Metres within a mile, nautical miles beyond."""
+    if not math.isfinite(metres):
+        return "–"
+    return f"{metres:.0f} m" if metres < NAUTICAL_MILE_M else f"{metres / NAUTICAL_MILE_M:.2f} NM"
+
+
+def duration(seconds: float) -> str:
+    """mm:ss, with hours in front where there are any."""
+    hours, rest = divmod(round(max(seconds, 0)), 3600)
+    return f"{f'{hours}:' if hours else ''}{rest // 60:02d}:{rest % 60:02d}"
+
+
+def clock(time_s: float, utc: bool) -> str:
+    """The time of day for POSIX times, else the time since the start."""
+    if not math.isfinite(time_s):
+        return "–"
+    return f"{datetime.fromtimestamp(round(time_s), UTC):%H:%M:%S}" if utc else duration(time_s)
+
+
+def fault_words(fault: str) -> str:
+    """A scorer's fault or broken duty, such as `17c_no_port_turn`, in words: "Rule 17(c) broken"."""
+    rules = [
+        f"{part.rstrip('abc')}({part[-1]})" if part[-1].isalpha() else part
+        for part in fault.split("_")
+        if part[0].isdigit()
+    ]
+    if not rules:
+        return fault.replace("_", " ")
+    return f"Rule{'s' * (len(rules) > 1)} {' and '.join(rules)} broken"
+
+
+def cell(text: str) -> str:
+    """`text` for a CSV file: a spreadsheet would run one that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
