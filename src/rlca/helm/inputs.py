@@ -1,0 +1,135 @@
+"""Everything the helm listens to, and which of it each mode depends on."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rlca.helm.gear import Gear
+from rlca.helm.settings import Limits
+from rlca.helm.watchdog import ClockWatch, Input, LinkTimes, TrafficWatch
+from rlca.state import OWN, Record, Steering, blank
+from rlca.vessel.heading_control import water_speed
+
+_FUTURE_S = 0.5
+_DOCKSIDE_MPS = 0.7
+_TRIAL_CLEARANCE = 2.0
+_OWN_FIELDS = ("east_m", "north_m", "yaw_rad", "yaw_rate_radps", "v_east_mps", "v_north_mps")
+
+
+@dataclass(frozen=True)
+class Instruments:
+    """Fusion's account of the instruments: when each last gave a valid report, and how many it has given."""
+
+    fix: tuple[float, int]
+    heading: tuple[float, int]
+    rudder: tuple[float, int]
+    links: Sequence[LinkTimes]
+    clock_jumps: int
+
+
+@dataclass(frozen=True)
+class Readiness:
+    """The decision stage's reasons not to follow the route, and its view of where we are."""
+
+    objections: Sequence[str] = ()
+    inside_area: bool = True
+    clearance: float = math.inf
+    """The nearest ship's range over her safe distance."""
+
+
+class Inputs:
+    """`made_s` is when a message was made, on the helm's monotonic clock.
+
+    A message that is too old or from the future is dropped unread. So are a simulation's and a played bag's, whose
+    stamps are far from the present.
+    """
+
+    def __init__(self, gear: Gear, limits: Limits, *, needs_heartbeat: bool = False) -> None:
+        self._gear, self._limits, self._needs_heartbeat = gear, limits, needs_heartbeat
+        self.own: Record = blank(OWN, rudder_rad=math.nan)
+        self.order: Record | None = None
+        self.arrived = False
+        self.rejected = 0
+        self.clock = ClockWatch(limits.clock_jump_s)
+        self._fusion = Input("fusion node", limits.heading_timeout_s)
+        self._state = Input("own-ship state", limits.fix_timeout_s)
+        self._fix = Input("fix", limits.fix_timeout_s, limits.least_rate_hz)
+        self._heading = Input("heading", limits.heading_timeout_s, limits.least_heading_rate_hz)
+        self._rudder = Input("rudder feedback", limits.rudder_timeout_s, limits.least_rate_hz)
+        self._traffic = TrafficWatch(limits.traffic_timeout_s, limits.quiet_traffic_timeout_s)
+        self._decider = Input("decision node", limits.order_timeout_s)
+        self._orders = Input("order", limits.order_timeout_s)
+        self._heartbeat = Input("operator's heartbeat", limits.heartbeat_timeout_s)
+        self._readiness = Readiness()
+
+    def see_own(self, own: Record, made_s: float, now_s: float) -> bool:
+        """Take own-ship state, and say whether it is fit to steer by."""
+        if not self._accept(self._state, made_s, now_s):
+            return False
+        valid = all(math.isfinite(own[field]) for field in _OWN_FIELDS) and math.isfinite(water_speed(own))
+        self._state.hear(made_s, flaw="" if valid else "not finite")
+        if valid:
+            self.own = own
+        return valid
+
+    def see_instruments(self, instruments: Instruments, made_s: float, now_s: float) -> None:
+        if self._accept(self._fusion, made_s, now_s):
+            self._fusion.hear(made_s)
+            self._fix.hear(*instruments.fix)
+            self._heading.hear(*instruments.heading)
+            self._rudder.hear(*instruments.rudder)
+            self._traffic.hear(instruments.links)
+            self.clock.hear_gnss(now_s, instruments.clock_jumps)
+
+    def see_order(self, order: Record, arrived: bool, made_s: float, now_s: float) -> None:
+        """Take an order. `made_s` is the time of the picture that it answers."""
+        if self._accept(self._orders, made_s, now_s):
+            obeyed = {Steering.HEADING: order["yaw_rad"], Steering.RUDDER: order["rudder_rad"]}
+            valid = math.isfinite(obeyed.get(order["steering"], math.nan)) and 0 <= order["speed_mps"] < math.inf
+            self._orders.hear(made_s, flaw="" if valid else "not finite, or out of range")
+            self.order, self.arrived = (order if valid else None), arrived
+
+    def see_readiness(self, readiness: Readiness, made_s: float, now_s: float) -> None:
+        if self._accept(self._decider, made_s, now_s):
+            self._decider.hear(made_s)
+            self._readiness = readiness
+
+    def see_heartbeat(self, now_s: float) -> None:
+        self._heartbeat.hear(now_s)
+
+    def route_problems(self, now_s: float) -> list[str]:
+        """What stands in the way of following the route."""
+        objections = self._decider.problem(now_s) or "; ".join(self._readiness.objections)
+        return self._under_way(now_s, objections or self._orders.problem(now_s))
+
+    def trial_problems(self, now_s: float) -> list[str]:
+        """The same for a trial under way. It needs no route or model, and avoids nothing, so it needs sea room."""
+        crowded = "a ship is within twice her safe distance" if self._readiness.clearance < _TRIAL_CLEARANCE else ""
+        return self._under_way(now_s, self._decider.problem(now_s) or crowded)
+
+    def dockside_problems(self, now_s: float) -> list[str]:
+        """The same for a sweep of the rudder at the dock."""
+        moving = math.hypot(self.own["v_east_mps"], self.own["v_north_mps"]) > _DOCKSIDE_MPS
+        unreachable = "this link cannot order a rudder angle" if self._gear.steers_by_turn_rate else ""
+        return [problem for problem in (*self._always(now_s), "the boat is moving" * moving, unreachable) if problem]
+
+    def _under_way(self, now_s: float, last: str) -> list[str]:
+        outside = "" if self._readiness.inside_area else "outside the operating area"
+        return [problem for problem in (*self._always(now_s), self._traffic.problem(now_s), outside, last) if problem]
+
+    def _always(self, now_s: float) -> list[str]:
+        """Causes come before their effects, so that the first problem is the one to mend."""
+        instruments = [self._fusion.problem(now_s)]
+        if not instruments[0]:
+            instruments = [self._fix.problem(now_s), self._heading.problem(now_s)]
+            if not any(instruments):
+                instruments.append(self._state.problem(now_s))
+            if not self._gear.steers_by_turn_rate:
+                instruments.append(self._rudder.problem(now_s))
+        heartbeat = self._heartbeat.problem(now_s) if self._needs_heartbeat else ""
+        return [self.clock.problem(now_s), self._gear.problem(now_s), *instruments, heartbeat]
+
+    def _accept(self, stream: Input, made_s: float, now_s: float) -> bool:
+        fresh = -_FUTURE_S <= now_s - made_s <= stream.timeout_s and made_s > stream.heard_s - _FUTURE_S
+        self.rejected += not fresh
+        return fresh

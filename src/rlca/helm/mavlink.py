@@ -1,0 +1,87 @@
+"""Steering an ArduPilot boat over MAVLink, by rate of turn and speed in its Guided mode.
+
+Guided mode takes no rudder angle, so an order becomes the steady turn that the hull would make on it, and the turn
+that the boat does make is read back as the feedback. The helm never arms the boat or changes its mode: the person
+with the transmitter does, and takes over by leaving Guided.
+"""
+
+import math
+from collections import deque
+
+import numpy as np
+from pymavlink.dialects.v20 import ardupilotmega as mavlink
+
+from rlca.helm.gear import Command
+from rlca.helm.htc import LinkGear
+from rlca.sensing.links import Link
+from rlca.state import Record
+from rlca.vessel.description import Vessel
+from rlca.vessel.heading_control import water_speed
+
+_HEARTBEAT_TIMEOUT_S = 1.7
+_LEAST_PACE = 0.05
+# Leaves the velocity and the yaw rate in force.
+_VELOCITY_AND_YAW_RATE = sum(
+    getattr(mavlink, f"POSITION_TARGET_TYPEMASK_{name}_IGNORE") for name in ("X", "Y", "Z", "AX", "AY", "AZ", "YAW")
+)
+
+
+class MavlinkGear(LinkGear):
+    carries_speed = True
+    steers_by_turn_rate = True
+
+    def __init__(self, url: str, vessel: Vessel) -> None:
+        self._vessel = vessel
+        self._heard: deque[bytes] = deque(maxlen=1000)
+        self._codec = mavlink.MAVLink(None, srcSystem=1, srcComponent=mavlink.MAV_COMP_ID_ONBOARD_COMPUTER)
+        self._codec.robust_parsing = True
+        self._target: tuple[int, int] | None = None
+        self._heartbeat_s = -math.inf
+        self._armed = False
+        super().__init__(Link(url, self._heard.append, sending=not url.lower().startswith("udp:")))
+
+    def send(self, command: Command, speed_mps: float) -> bytes:
+        if self._target is None:
+            return b""
+        rate_radps = 0.0 if command.stop else self._steady_turn_radps(command.rudder_rad, speed_mps)
+        # In the body frame x is ahead, and a positive yaw rate is to starboard.
+        motion = (0, 0, 0, command.speed_mps, 0, 0, 0, 0, 0, 0, rate_radps)
+        message = self._codec.set_position_target_local_ned_encode(
+            0, *self._target, mavlink.MAV_FRAME_BODY_NED, _VELOCITY_AND_YAW_RATE, *motion
+        )
+        self._codec.seq = (self._codec.seq + 1) % 256
+        return self.write(message.pack(self._codec))
+
+    def poll(self, now_s: float) -> list[str]:
+        data = b"".join(self._heard.popleft() for _ in range(len(self._heard)))
+        for message in self._codec.parse_buffer(data) or ():
+            if message.get_type() == "HEARTBEAT" and message.autopilot == mavlink.MAV_AUTOPILOT_ARDUPILOTMEGA:
+                source = message.get_srcSystem(), message.get_srcComponent()
+                afloat = message.type in (mavlink.MAV_TYPE_SURFACE_BOAT, mavlink.MAV_TYPE_GROUND_ROVER)
+                if afloat and self._target in (None, source):
+                    self._target, self._heartbeat_s = source, now_s
+                    self._codec.srcSystem = source[0]
+                    self._armed = bool(message.base_mode & mavlink.MAV_MODE_FLAG_SAFETY_ARMED)
+                    self.overridden = message.custom_mode != mavlink.ROVER_MODE_GUIDED
+        return []
+
+    def problem(self, now_s: float) -> str:
+        if now_s - self._heartbeat_s > _HEARTBEAT_TIMEOUT_S:
+            return super().problem(now_s) or "steering link down: no heartbeat from an ArduPilot boat"
+        return super().problem(now_s) or ("" if self._armed else "the autopilot is not armed")
+
+    def feedback_rad(self, own: Record) -> float:
+        rate_radps = -float(own["yaw_rate_radps"])
+        turning = rate_radps + self._vessel.alpha_s2_per_rad2 * rate_radps**3
+        angle_rad = turning / self._k_per_s(water_speed(own)) + math.radians(self._vessel.rudder_offset_deg)
+        limit_rad = math.radians(self._vessel.rudder_limit_deg)
+        return min(max(angle_rad, -limit_rad), limit_rad)
+
+    def _steady_turn_radps(self, rudder_rad: float, speed_mps: float) -> float:
+        """The real root of α·r³ + r = K·δ."""
+        drive = self._k_per_s(speed_mps) * (rudder_rad - math.radians(self._vessel.rudder_offset_deg))
+        roots = np.roots([self._vessel.alpha_s2_per_rad2, 0, 1, -drive])
+        return float(roots[np.argmin(np.abs(roots.imag))].real)
+
+    def _k_per_s(self, speed_mps: float) -> float:
+        return self._vessel.k_per_s * max(speed_mps / self._vessel.reference_speed_mps, _LEAST_PACE)

@@ -1,0 +1,46 @@
+"""What a node must know when it comes back from a crash, kept in a small file."""
+
+import logging
+from pathlib import Path
+from typing import Literal
+
+from rlca import documents
+from rlca.documents import Document
+from rlca.errors import InputError
+from rlca.helm.modes import Mode
+
+
+class HelmMemory(Document):
+    """The helm's last mode. `launch` tells a respawn from a new start of the whole graph."""
+
+    format: Literal[1] = 1
+    launch: str
+    mode: Mode
+    shut_down: bool = False
+
+
+def remember(path: Path, memory: Document) -> None:
+    """Replace the file in one step. A full disk must not stop the helm, so a failure is only logged."""
+    try:
+        draft = path.with_suffix(".new")
+        draft.write_text(memory.model_dump_json())
+        draft.replace(path)
+    except OSError as error:
+        logging.getLogger(__name__).error("%s: %s", path, error.strerror)
+
+
+def after_start(path: Path, launch: str) -> tuple[str, bool]:
+    """The fault to start in, or "", and whether this is the first start of the launch.
+
+    Gear may hold its last order, so a helm that was sending when it died comes back sending the safe one.
+    """
+    if not path.exists():
+        return "", True
+    try:
+        memory = documents.load(HelmMemory, path)
+    except InputError:
+        return "restarted, and the record of the last mode is unreadable", False
+    respawned = memory.launch == launch
+    if memory.mode is not Mode.STANDBY and (respawned or not memory.shut_down):
+        return f"the rudder node restarted in {memory.mode} mode", False
+    return "", not respawned
