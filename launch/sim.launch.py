@@ -1,0 +1,10 @@
+"""Sail one scenario to its end. `--show-args` lists the arguments."""
+
+from launch import LaunchDescription
+
+from rlca_bringup.graphs.sim import GRAPH
+from rlca_bringup.launcher import describe
+
+
+def generate_launch_description() -> LaunchDescription:
+    return describe(GRAPH)

@@ -1,0 +1,44 @@
+"""Turns a graph into a launch description, for `ros2 launch`."""
+
+from typing import Any
+
+from launch import LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch_ros.actions import Node
+
+from rlca_bringup.graph import RESPAWN_DELAY_S, Graph, Plan
+from rlca_ros import BAD_INPUT
+
+
+def describe(graph: Graph) -> LaunchDescription:
+    """Every node gets a process of its own."""
+    declared = graph.declared()
+
+    def start(context: LaunchContext) -> list[Node]:
+        plan = graph.plan({name: value for name, value in context.launch_configurations.items() if name in declared})
+        return [_node(plan, name) for name in plan.members]
+
+    # Planning comes first, while the arguments that were given can still be told from the defaults.
+    declarations = [
+        DeclareLaunchArgument(name, default_value=default, description=description)
+        for name, (default, description) in declared.items()
+    ]
+    return LaunchDescription([OpaqueFunction(function=start), *declarations])
+
+
+def _node(plan: Plan, name: str) -> Node:
+    respawn = plan.members[name].respawn
+
+    def on_exit(event: Any, context: LaunchContext) -> list[Shutdown]:
+        ends = (event.returncode == BAD_INPUT or not plan.members[name].respawn) and not context.is_shutdown
+        return [Shutdown(reason=f"the {name} node ended")] if ends else []
+
+    return Node(
+        package="rlca_ros",
+        executable=name,
+        arguments=plan.ros_arguments(name),
+        output="screen",
+        respawn=respawn,
+        respawn_delay=RESPAWN_DELAY_S,
+        on_exit=on_exit,
+    )

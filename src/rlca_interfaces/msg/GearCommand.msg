@@ -1,0 +1,5 @@
+# An order to the steering gear and the throttle, within the gear's limits.
+std_msgs/Header header
+string run_id  # The start of a graph that this belongs to. Leave it empty in your own publishers.
+float64 rudder_rad  # Positive to starboard.
+float64 speed_mps  # Through the water.

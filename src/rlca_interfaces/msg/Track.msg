@@ -1,0 +1,21 @@
+# A target in the local ENU frame, predicted to the time of its picture.
+int64 POWER=0
+int64 SAILING=1
+int64 FISHING=2
+int64 RESTRICTED=3
+
+int64 id  # Positive, and stays with the target.
+float64 east_m
+float64 north_m
+float64 v_east_mps  # Over ground.
+float64 v_north_mps
+float64 length_m
+float64 position_sigma_m  # One standard deviation.
+float64 velocity_sigma_mps
+int64 status
+bool lost
+bool ghost  # A virtual ship, laid over the live traffic.
+
+uint32 mmsi  # 0: unknown.
+int32 radar_id -1  # -1: none.
+string name

@@ -1,0 +1,46 @@
+"""Each topic's name, type and quality of service."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray
+from nav_msgs.msg import Odometry
+from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import NavSatFix
+from visualization_msgs.msg import MarkerArray
+
+from rlca_interfaces import msg
+
+FRAME = "map"
+"""The local ENU frame."""
+BOAT_FRAME = "base_link"
+
+# Keep-last, so that a slow listener never blocks a publisher, and deep, so that a recorder loses nothing.
+RELIABLE = QoSProfile(depth=1000)
+LATEST = QoSProfile(depth=10)
+LATCHED = QoSProfile(depth=20, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+SENSOR = qos_profile_sensor_data
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    type: Any
+    qos: QoSProfile
+
+
+INSTRUMENTS = Topic("instruments", msg.Sentences, RELIABLE)
+CONSUMED = Topic("fusion/consumed", msg.Sentences, RELIABLE)
+OWN_SHIP = Topic("own_ship", msg.OwnShip, RELIABLE)
+TRAFFIC = Topic("traffic", msg.Traffic, RELIABLE)
+ASSESSMENT = Topic("assessment", msg.Assessment, RELIABLE)
+DECISION = Topic("decision", msg.Decision, RELIABLE)
+SIMULATED_GEAR = Topic("simulator/gear", msg.GearCommand, RELIABLE)
+MISSION = Topic("mission", msg.Mission, LATCHED)
+SETUP = Topic("setup", msg.Setup, LATCHED)
+ODOMETRY = Topic("odometry", Odometry, LATEST)
+FIX = Topic("fusion/fix", NavSatFix, LATEST)
+MARKERS = Topic("markers", MarkerArray, LATEST)
+CLOCK = Topic("/clock", Clock, LATEST)
+DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, LATEST)
