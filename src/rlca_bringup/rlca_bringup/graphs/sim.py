@@ -7,7 +7,9 @@ GRAPH = Graph(
     name="sim",
     summary="Sail one scenario to its end.",
     members=(
-        Member("simulator", parameters.SimulatorParameters, ("scenario", "out", "speedup", "sensors", "seed", "vessel")),
+        Member(
+            "simulator", parameters.SimulatorParameters, ("scenario", "out", "speedup", "sensors", "seed", "vessel")
+        ),
         Member("fusion", parameters.FusionParameters),
         Member("risk", parameters.RiskParameters, ("safe_distance_m",)),
         Member("decision", parameters.DecisionParameters, ("policy", "guard", "vessel")),
