@@ -159,7 +159,9 @@ def _rsa(message: Any) -> list[Report]:
 
 
 def _plot(message: Any, status: str) -> Plot:
-    return Plot(int(message.targetnum), name=message.targetname.strip() or None, lost=status == "L")
+    return Plot(
+        int(_number(int(message.targetnum), 0, 1e6) or 0), name=message.targetname.strip() or None, lost=status == "L"
+    )
 
 
 def _ttm(message: Any) -> list[Report]:

@@ -5,9 +5,18 @@ Directions are degrees clockwise from true north unless a field says otherwise.
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
+
+from pydantic import Field
 
 from rlca.state import Status
+
+# These ranges are checked where reports come from outside: see `proprietary`.
+Latitude = Annotated[float, Field(ge=-90, le=90)]
+Longitude = Annotated[float, Field(ge=-180, le=180)]
+Direction = Annotated[float, Field(ge=-360, le=360)]
+Speed = Annotated[float, Field(ge=0, le=200)]
+Distance = Annotated[float, Field(ge=0, le=1e6)]
 
 
 class Skipped(Exception):
@@ -28,19 +37,18 @@ class Kind(IntEnum):
 class Fix:
     """Our own position, our velocity over ground, or both."""
 
-    lat: float | None = None
-    lon: float | None = None
-    sog_mps: float | None = None
-    cog_deg: float | None = None
-    second_of_day: float | None = None
-    sigma_m: float | None = None
+    lat: Latitude | None = None
+    lon: Longitude | None = None
+    sog_mps: Speed | None = None
+    cog_deg: Direction | None = None
+    second_of_day: Annotated[float, Field(ge=0, le=86401)] | None = None
 
 
 @dataclass(slots=True)
 class Heading:
     """Our own heading. A magnetic one is already corrected for deviation."""
 
-    degrees: float
+    degrees: Direction
     magnetic: bool = False
 
 
@@ -51,7 +59,7 @@ class Variation:
 
 @dataclass(slots=True)
 class TurnRate:
-    yaw_rate_radps: float
+    yaw_rate_radps: Annotated[float, Field(ge=-20, le=20)]
 
 
 @dataclass(slots=True)
@@ -78,10 +86,10 @@ class Date:
 class AisPosition:
     mmsi: int
     kind: Kind
-    lat: float
-    lon: float
-    sog_mps: float | None = None
-    cog_deg: float | None = None
+    lat: Latitude
+    lon: Longitude
+    sog_mps: Speed | None = None
+    cog_deg: Direction | None = None
     heading_deg: float | None = None
     status: Status | None = None
     anchored: bool = False
@@ -107,23 +115,30 @@ class Plot:
     noise figures. A `ghost` is a virtual ship, and is never merged with a real one.
     """
 
-    number: int
-    lat: float | None = None
-    lon: float | None = None
-    range_m: float | None = None
-    bearing_deg: float | None = None
+    number: Annotated[int, Field(ge=0, lt=2**32)]
+    lat: Latitude | None = None
+    lon: Longitude | None = None
+    range_m: Distance | None = None
+    bearing_deg: Direction | None = None
     bearing_off_bow: bool = False
-    speed_mps: float | None = None
-    course_deg: float | None = None
+    speed_mps: Speed | None = None
+    course_deg: Direction | None = None
     course_off_bow: bool = False
     relative_motion: bool = False
-    tcpa_s: float | None = None
-    sigma_m: float | None = None
-    length_m: float | None = None
+    tcpa_s: Annotated[float, Field(ge=-1e8, le=1e8)] | None = None
+    sigma_m: Annotated[float, Field(ge=0.01, le=1e4)] | None = None
+    length_m: Annotated[float, Field(gt=0, le=1e3)] | None = None
     status: Status = Status.POWER
     name: str | None = None
     lost: bool = False
     ghost: bool = False
 
 
-Report: TypeAlias = Fix | Heading | Variation | TurnRate | Rudder | Autopilot | Date | AisPosition | AisStatic | Plot
+@dataclass(slots=True)
+class Listening:
+    """A detector's sign of life, which it gives even when it sees nothing."""
+
+
+Report: TypeAlias = (
+    Fix | Heading | Variation | TurnRate | Rudder | Autopilot | Date | AisPosition | AisStatic | Plot | Listening
+)

@@ -70,9 +70,9 @@ def mismatch(
     """The squared Mahalanobis distance of a position from the track, which is left as it is."""
     dt_s = max(time_s - state.time_s, 0.0)
     ee, en, nn = _ellipse(along_m, across_m, axis_rad)
-    ee += _spread(state, 0, 0, dt_s)
-    en += _spread(state, 0, 1, dt_s)
-    nn += _spread(state, 1, 1, dt_s)
+    ee += spread(state, 0, 0, dt_s)
+    en += spread(state, 0, 1, dt_s)
+    nn += spread(state, 1, 1, dt_s)
     east_m -= state.mean[0] + state.mean[2] * dt_s
     north_m -= state.mean[1] + state.mean[3] * dt_s
     return (nn * east_m * east_m - 2.0 * en * east_m * north_m + ee * north_m * north_m) / (ee * nn - en * en)
@@ -123,7 +123,7 @@ def estimate(state: Record, time_s: float, track: Record) -> None:
     mean, covariance = state.mean, state.covariance
     track.east_m, track.north_m = mean[0] + mean[2] * dt_s, mean[1] + mean[3] * dt_s
     track.v_east_mps, track.v_north_mps = mean[2], mean[3]
-    track.position_sigma_m = math.sqrt(0.5 * (_spread(state, 0, 0, dt_s) + _spread(state, 1, 1, dt_s)))
+    track.position_sigma_m = math.sqrt(0.5 * (spread(state, 0, 0, dt_s) + spread(state, 1, 1, dt_s)))
     track.velocity_sigma_mps = math.sqrt(0.5 * (covariance[2, 2] + covariance[3, 3]) + _ACCELERATION_M2_PER_S3 * dt_s)
 
 
@@ -136,7 +136,7 @@ def _ellipse(along_m: float, across_m: float, axis_rad: float) -> tuple[float, f
 
 
 @kernel
-def _spread(state: Record, row: int, column: int, dt_s: float) -> float:
+def spread(state: Record, row: int, column: int, dt_s: float) -> float:
     """One element of the position covariance, `dt_s` ahead."""
     covariance = state.covariance
     coupling = covariance[row, column + 2] + covariance[row + 2, column]

@@ -1,0 +1,200 @@
+"""Lines from instruments in; own-ship state, target tracks and health out."""
+
+import math
+from collections import Counter
+
+from rlca.sensing import accuracy, ais, nmea, proprietary
+from rlca.sensing.contacts import AIS
+from rlca.sensing.frame import LocalFrame
+from rlca.sensing.health import Health, LinkHealth
+from rlca.sensing.own_ship import OwnShip
+from rlca.sensing.picture import Picture
+from rlca.sensing.reports import (
+    AisPosition,
+    AisStatic,
+    Autopilot,
+    Date,
+    Fix,
+    Heading,
+    Kind,
+    Listening,
+    Plot,
+    Report,
+    Rudder,
+    Skipped,
+    TurnRate,
+    Variation,
+)
+from rlca.sensing.sentences import Sentence, find_sentence
+from rlca.sensing.settings import FusionSettings
+from rlca.sensing.targets import Targets
+from rlca.state import Record
+
+__all__ = ["Fusion", "FusionSettings", "Health", "Picture"]
+
+_JITTER_S = 0.25  # A longer step back is a jump of the clock.
+_GNSS_STEP_S = 5.0
+_UNIX_TIME_S = 1e9  # Clocks that read less count from some start, and know no date.
+_BY_AIS = 2  # The rank of our own transponder as a source of position and heading: the last resort.
+_MAX_LINKS = 256
+_ANY, _TARGET, _RECEIVER = range(3)
+
+
+class Fusion:
+    """Time is always passed in. The same calls of `consume` and `picture` give the same results, and no other call
+    changes anything. When time runs back, tracks and ages start afresh."""
+
+    def __init__(self, settings: FusionSettings | None = None) -> None:
+        self.settings = settings or FusionSettings()
+        self.own_mmsi = self.settings.own_mmsi
+        self._targets = Targets(accuracy.BY_NAME[self.settings.accuracy])
+        self._skipped: Counter[str] = Counter()
+        self._clock_jumps = 0
+        self._start(LocalFrame(*self.settings.origin) if self.settings.origin else None)
+
+    @property
+    def frame(self) -> LocalFrame | None:
+        """None until a position is heard, unless the settings give an origin."""
+        return self._own.frame
+
+    def consume(self, line: str, time_s: float, link: str = "") -> None:
+        """Take in one line. One that cannot be used is counted, by its reason, and skipped."""
+        time_s = self._advance(time_s)
+        try:
+            sentence = find_sentence(line)
+            if link not in self._heard and len(self._heard) >= _MAX_LINKS:
+                raise Skipped("too many links")
+            self._heard.setdefault(link, [-math.inf] * 3)[_ANY] = time_s
+            for report in self._decode(sentence, time_s, link):
+                self._take(report, sentence, time_s, link)
+        except Skipped as reason:
+            self._skipped[str(reason)] += 1
+
+    def own(self, time_s: float) -> Record | None:
+        """Our own state, dead-reckoned to `time_s`; None before the first fix. `health` says how old that is."""
+        return self._own.estimate(time_s)
+
+    def picture(self, time_s: float) -> Picture:
+        """Everything predicted to `time_s`. Contacts are matched and dropped here, so call it about once a second."""
+        now_s = self._advance(time_s)
+        own = self.own(time_s)
+        tracks, reported, identities = self._targets.tracker.survey(now_s, own)
+        return Picture(time_s, own, tracks, identities, self.frame, reported, self._own.readings(now_s))
+
+    def health(self, time_s: float) -> Health:
+        def age(then_s: float) -> float:
+            return time_s - then_s if then_s <= time_s else 0.0 if then_s <= time_s + _JITTER_S else math.inf
+
+        own = self._own
+        return Health(
+            fix_age_s=age(own.fix.time_s),
+            heading_age_s=age(own.compass.time_s),
+            rudder_age_s=age(own.rudder.time_s),
+            heading_source=own.heading_source(time_s),
+            fixes=own.fix.count,
+            headings=own.compass.count,
+            rudders=own.rudder.count,
+            clock_jumps=self._clock_jumps,
+            position_jumps=own.position_jumps,
+            date_error_s=self._date_error_s,
+            links=tuple(LinkHealth(name, *map(age, times)) for name, times in self._heard.items()),
+            autopilot_age_s=age(self._autopilot_s),
+            autopilot_override=self._autopilot.override,
+            autopilot_mode=self._autopilot.mode,
+            lost_ids=self._targets.tracker.pressing_ids,
+            skipped=dict(self._skipped + Counter({"fragment without its end": self._assembler.abandoned})),
+        )
+
+    def _start(self, frame: LocalFrame | None) -> None:
+        self._own = OwnShip(self.settings, frame)
+        self._targets.tracker.clear()
+        self._assembler = ais.Assembler()
+        self._heard = {name: [-math.inf] * 3 for name in self.settings.links}
+        self._now_s = self._autopilot_s = -math.inf
+        self._autopilot = Autopilot(override=False, mode="")
+        self._gnss_lead: tuple[str, float] | None = None
+        self._date_error_s = 0.0
+
+    def _advance(self, time_s: float) -> float:
+        if time_s < self._now_s - _JITTER_S:
+            self._clock_jumps += 1
+            self._skipped["fragment without its end"] += self._assembler.abandoned
+            self._start(self.frame)
+        self._now_s = max(self._now_s, float(time_s))
+        return self._now_s
+
+    def _decode(self, sentence: Sentence, time_s: float, link: str) -> list[Report]:
+        if sentence.kind in ("VDM", "TTM", "TLL"):
+            self._heard[link][_TARGET] = time_s
+        elif sentence.kind == "VDO" or sentence.talker in ("AI", "RA"):
+            self._heard[link][_RECEIVER] = time_s
+        if sentence.kind in ("VDM", "VDO"):
+            message = self._assembler.add(sentence, time_s, link)
+            return [] if message is None else ais.decode(message)
+        if sentence.kind == proprietary.KIND:
+            return proprietary.decode(sentence)
+        return nmea.decode(sentence)
+
+    def _take(self, report: Report, sentence: Sentence, time_s: float, link: str) -> None:
+        source = f"{link} {sentence.talker}"
+        match report:
+            case Heading():
+                self._own.take_heading(report, source + sentence.kind, time_s)
+            case AisPosition() | AisStatic():
+                self._take_ais(report, sentence.kind == "VDO", source, time_s)
+            case Fix():
+                self._take_fix(report, source, time_s)
+            case TurnRate():
+                self._own.take_turn_rate(report.yaw_rate_radps, source, time_s)
+            case Rudder():
+                self._own.take_rudder(report.starboard_rad, source, time_s)
+            case Variation():
+                self._own.variation_deg = report.east_deg
+            case Date():
+                error_s = report.utc_s - time_s
+                self._date_error_s = error_s if time_s > _UNIX_TIME_S and abs(error_s) > 86400 else 0.0
+            case Plot():
+                self._heard[link][_TARGET] = time_s
+                self._take_plot(report, source, time_s)
+            case Listening():
+                self._heard[link][_RECEIVER] = time_s
+            case Autopilot():
+                self._autopilot, self._autopilot_s = report, time_s
+
+    def _take_fix(self, fix: Fix, source: str, time_s: float, rank: int = 0) -> None:
+        frame, count = self.frame, self._own.fix.count
+        self._own.take_fix(fix, source, time_s, rank)
+        if self.frame is not frame:
+            self._targets.tracker.clear()
+        if fix.second_of_day is not None and self._own.fix.count > count:
+            last, lead_s = self._gnss_lead, fix.second_of_day - time_s
+            if last and last[0] == source and abs(math.remainder(lead_s - last[1], 86400)) > _GNSS_STEP_S:
+                self._clock_jumps += 1
+            self._gnss_lead = (source, lead_s)
+
+    def _take_ais(self, report: AisPosition | AisStatic, from_own_station: bool, source: str, time_s: float) -> None:
+        # Shore stations (00…) and aids to navigation (99…) send VDO too.
+        if from_own_station and not self.own_mmsi and 10_000_000 <= report.mmsi < 990_000_000:
+            self.own_mmsi = report.mmsi
+            self._targets.tracker.forget((AIS, report.mmsi))
+        if report.mmsi == self.own_mmsi:
+            if isinstance(report, AisPosition) and report.kind != Kind.LONG_RANGE:
+                if report.heading_deg is not None:
+                    self._own.take_heading(Heading(report.heading_deg), "AIS", time_s, _BY_AIS)
+                self._take_fix(Fix(report.lat, report.lon, report.sog_mps, report.cog_deg), "AIS", time_s, _BY_AIS)
+        elif isinstance(report, AisStatic):
+            self._targets.take_static(report)
+        else:
+            self._targets.take_position(report, time_s, self._frame_near(report.lat, report.lon))
+
+    def _take_plot(self, plot: Plot, source: str, time_s: float) -> None:
+        if plot.lat is not None and plot.lon is not None:
+            self._frame_near(plot.lat, plot.lon)
+        own = self.own(time_s) if self._own.has_fix(time_s) else None
+        bow_rad = None if own is None or self._own.heading_source(time_s) == "none" else float(own["yaw_rad"])
+        self._targets.take_plot(plot, source, time_s, self.frame, own, bow_rad)
+
+    def _frame_near(self, lat: float, lon: float) -> LocalFrame:
+        if self._own.frame is None:
+            self._own.frame = LocalFrame(lat, lon)
+        return self._own.frame
