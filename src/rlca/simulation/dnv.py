@@ -4,7 +4,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, AliasPath, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from rlca import documents
@@ -23,10 +23,10 @@ _PRIVILEGES = {
 }
 
 
-class _Part(BaseModel):
+class _Part(documents.Document):
     """DNV's files hold much that has no bearing here, so unknown keys pass."""
 
-    model_config = ConfigDict(alias_generator=to_camel, allow_inf_nan=False, coerce_numbers_to_str=True)
+    model_config = ConfigDict(alias_generator=to_camel, extra="ignore", coerce_numbers_to_str=True)
 
 
 class _Position(_Part):
@@ -73,12 +73,12 @@ class _Ship(_Part):
 class _Situation(_Part):
     title: str = ""
     own_ship: _Ship
-    target_ships: list[_Ship] = Field(default=[], max_length=MAX_TARGETS)
+    target_ships: list[_Ship] = Field(max_length=MAX_TARGETS)
 
 
 def is_situation(content: Any) -> bool:
     """Whether a file's content is DNV's and not ours."""
-    return isinstance(content, dict) and not content.keys().isdisjoint(("ownShip", "targetShips"))
+    return isinstance(content, dict) and any(documents.bare(str(key)) in ("ownship", "targetships") for key in content)
 
 
 def convert(content: Any, path: Path) -> dict[str, Any]:

@@ -20,9 +20,13 @@ KINDS: dict[str, Callable[[Random], dict[str, Any]]] = {
 }
 
 
-def generate(kind: str, count: int, seed: int, first: int = 0) -> list[Scenario]:
-    """Scenarios `first` to `first + count` of a kind. Each has its own random stream, so a slice draws alone."""
+def generate(kind: str, count: int, seed: int, first: int = 0, *, for_testing: bool = False) -> list[Scenario]:
+    """Scenarios `first` to `first + count` of a kind. Each has its own random stream, so a slice draws alone.
+
+    Those drawn `for_testing` come from streams that training never draws from, whatever the two seeds.
+    """
     if kind not in KINDS:
         raise InputError(f"{kind}: no such kind of random scenario ({', '.join(KINDS)})")
-    names = (f"{kind}_{seed}_{number + 1:06}" for number in range(first, first + count))
+    stream = f"test{seed}" if for_testing else seed
+    names = (f"{kind}_{stream}_{number + 1:06}" for number in range(first, first + count))
     return [Scenario.model_validate({"name": name, **KINDS[kind](Random(name))}) for name in names]

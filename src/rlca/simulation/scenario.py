@@ -14,6 +14,8 @@ MAX_WAYPOINTS = 10_000
 MAX_TRACK_POINTS = 200_000
 MAX_DIRECT_TIME_S = 48 * 3600
 MAX_SPEED_MPS = 100.0
+MAX_STEERED = 100
+MAX_TARGET_HOURS = 10_000
 
 Metres = Annotated[float, Field(ge=-1e7, le=1e7)]
 Degrees = Annotated[float, Field(ge=-720, le=720)]
@@ -87,11 +89,13 @@ class Scenario(Document):
 
     @field_validator("targets")
     @classmethod
-    def _ids_differ(cls, targets: list[Target]) -> list[Target]:
+    def _ids_differ_and_few_are_steered(cls, targets: list[Target]) -> list[Target]:
         first_use: dict[int, int] = {}
         for index, target in enumerate(targets):
             if first_use.setdefault(target.id, index) != index:
                 raise ValueError(f"id {target.id} is used by both [{first_use[target.id]}] and [{index}]")
+        if sum(bool(target.route) for target in targets) > MAX_STEERED:
+            raise ValueError(f"more than the limit of {MAX_STEERED} have a route")
         return targets
 
     @model_validator(mode="after")
@@ -103,6 +107,8 @@ class Scenario(Document):
             raise ValueError(
                 f"route: takes {direct_s / 3600:.3g} h at cruise speed, over the limit of {MAX_DIRECT_TIME_S // 3600} h"
             )
+        if len(self.targets) * direct_s > MAX_TARGET_HOURS * 3600:
+            raise ValueError(f"targets: their number times the route's hours is over the limit of {MAX_TARGET_HOURS:,}")
         return self
 
     @property

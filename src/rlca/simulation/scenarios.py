@@ -1,5 +1,6 @@
 """Finding, reading and saving scenarios: our YAML, DNV's JSON, and the built-in names."""
 
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -59,25 +60,32 @@ def load_suite(name_or_path: str | Path) -> list[Scenario]:
     return [load_scenario(where).model_copy(update={"name": stem}) for stem, where in list_suite(name_or_path).items()]
 
 
-def save_scenario(scenario: Scenario, path: Path) -> None:
-    """Write a file that loads as `scenario`."""
+def scenario_text(scenario: Scenario) -> str:
+    """The YAML that loads as `scenario`."""
     content = {"format": scenario.format} | scenario.model_dump(mode="json", exclude_unset=True, exclude_none=True)
-    text = yaml.dump(content, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=120)
-    path.write_text(text, encoding="utf-8")
+    return yaml.dump(content, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=120)
+
+
+def save_scenario(scenario: Scenario, path: Path) -> None:
+    """Write a scenario file."""
+    path.write_text(scenario_text(scenario), encoding="utf-8")
 
 
 def _numbered(content: Any) -> Any:
     """Give a free number to each target whose id is missing, 0 or a word. A word becomes her name."""
-    targets = content.get("targets") if isinstance(content, dict) else None
+    targets = content.get(_spelling(content, "targets")) if isinstance(content, dict) else None
     if not isinstance(targets, list) or not all(isinstance(target, dict) for target in targets):
         return content
-    ids = [next((value for key, value in target.items() if str(key).lower() == "id"), 0) for target in targets]
-    taken = {int(given) for given in ids if isinstance(given, int | str) and str(given).isdecimal()}
-    free = (number for number in range(1, 2 * len(ids) + 1) if number not in taken)
-    for target, given in zip(targets, ids, strict=True):
-        if isinstance(given, str) and not given.isdecimal():
-            target.setdefault("name", given)
-        elif given != 0:
-            continue
-        target["id"] = next(free)
+    labels = [str(target.get(_spelling(target, "id"), 0)) for target in targets]
+    taken = set(labels)
+    free = (number for number in count(1) if str(number) not in taken)
+    for target, label in zip(targets, labels, strict=True):
+        if label[:1].isalpha():
+            target.setdefault(_spelling(target, "name"), label)
+        if label[:1].isalpha() or label == "0":
+            target[_spelling(target, "id")] = next(free)
     return content
+
+
+def _spelling(fields: dict[Any, Any], name: str) -> Any:
+    return name if name in fields else next((key for key in fields if documents.bare(str(key)) == name), name)
