@@ -3,6 +3,8 @@
 
 const LISTED_TARGETS = 25;
 
+const endangers = (target) => target.role > 0 && target.tcpa_s > 0 && target.dcpa_m < target.safe_distance_m;
+
 /** Closing targets first, because the risk index stays high for a ship that is drawing away. */
 function byRisk(own, targets) {
   const rows = targets.map((target) => {
@@ -57,7 +59,7 @@ function fillRow(row, { target, range, yaw }, selected) {
   row.dataset.target = target.id;
   row.style.setProperty("--swatch", `var(--${target.colour})`);
   row.classList.toggle("selected", target.id === selected);
-  row.classList.toggle("alarm", range < target.safe_distance_m || (closing && target.role > 0 && target.dcpa_m < target.safe_distance_m));
+  row.classList.toggle("alarm", range < target.safe_distance_m || endangers(target));
 }
 
 /** Call `act` with the data of whichever row of a list is clicked, or chosen with Enter. */

@@ -1,0 +1,106 @@
+"""The live console: a read-only page on this machine. Browsers poll it, so none can hold anything up."""
+
+import json
+import threading
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+from urllib.parse import urlsplit
+
+import waitress
+from waitress import wasyncore
+
+from rlca.assessment import pages, wording
+from rlca.errors import InputError
+from rlca.state import Record, Records, Steering
+
+HOST = "127.0.0.1"
+LEVELS = ("good", "warning", "danger", "unknown")
+"""By the level of a ROS diagnostic status: OK, WARN, ERROR, STALE."""
+_OWN_FIELDS = ("time_s", "east_m", "north_m", "yaw_rad", "rudder_rad", "v_east_mps", "v_north_mps")
+_TRACK_FIELDS = ("east_m", "north_m", "v_east_mps", "v_north_mps", "length_m")
+_ENCOUNTER_FIELDS = ("role", "dcpa_m", "tcpa_s", "safe_distance_m", "risk")
+
+
+class Console:
+    """Each `show_…` replaces one part of the state. The page is told the age of every part. Port 0 takes a free one."""
+
+    def __init__(self, title: str, port: int, *, utc: bool) -> None:
+        self._page = pages.render("console.html", title=title, utc=utc).encode()
+        self._parts: dict[str, tuple[float, Callable[[], Any]]] = {}
+        self._sockets: dict[int, Any] = {}
+        try:
+            self._server = waitress.create_server(
+                self._respond, self._sockets, host=HOST, port=port, threads=2, max_request_body_size=1024
+            )
+        except OSError as error:
+            raise InputError(f"console: port {port}: {error.strerror}; choose another with console_port") from error
+        self.url = f"http://{HOST}:{self._server.effective_port}/"
+        self._thread = threading.Thread(target=self._server.run, name="console", daemon=True)
+        self._thread.start()
+
+    def show_picture(self, own: Record, tracks: Records, encounters: Records, identities: Mapping[int, Any]) -> None:
+        def describe() -> dict[str, Any]:
+            targets = [
+                {"id": int(track["id"]), "lost": bool(track["lost"]), "ghost": bool(track["ghost"])}
+                | {"label": wording.label(track["id"], identities.get(track["id"]), track["ghost"])}
+                | _numbers(track, _TRACK_FIELDS)
+                | _numbers(encounter, _ENCOUNTER_FIELDS)
+                for track, encounter in zip(tracks, encounters, strict=True)
+            ]
+            return {"own": _numbers(own, _OWN_FIELDS), "targets": targets}
+
+        # Described only when a browser asks, so that an unwatched console costs next to nothing.
+        self._parts["picture"] = time.monotonic(), describe
+
+    def show_intent(self, order: Record, reason: str, target_id: int, guarded: bool) -> None:
+        yaw_rad = pages.finite(order["yaw_rad"], 3) if order["steering"] == Steering.HEADING else None
+        self._show("intent", reason=reason, target_id=target_id, guarded=guarded, order_yaw_rad=yaw_rad)
+
+    def show_waters(self, waters: Mapping[str, Any]) -> None:
+        """`waters` is as `pages.waters` gives it."""
+        self._show("waters", **waters)
+
+    def show_helm(self, mode: str, reason: str, alarm: bool, refusals: Sequence[str]) -> None:
+        self._show("helm", mode=mode, reason=reason, alarm=alarm, refusals=list(refusals))
+
+    def show_health(self, name: str, level: int, message: str) -> None:
+        self._show(f"health {name}", name=name, grade=LEVELS[min(level, len(LEVELS) - 1)], message=message)
+
+    def close(self) -> None:
+        self._server.task_dispatcher.shutdown(timeout=1)
+        self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._sockets))
+        self._thread.join(timeout=2)
+
+    def _show(self, part: str, /, **values: Any) -> None:
+        self._parts[part] = time.monotonic(), lambda: values
+
+    def _state(self) -> bytes:
+        state: dict[str, Any] = {"health": []}
+        for name, (since_s, describe) in sorted(self._parts.copy().items()):
+            part = describe() | {"age_s": time.monotonic() - since_s}
+            if name.startswith("health "):
+                state["health"].append(part)
+            else:
+                state[name] = part
+        return json.dumps(state).encode()
+
+    def _respond(self, request: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
+        status, kind, body = "200 OK", "text/plain", b""
+        # A page from elsewhere can point a name of its own at this machine, and so read the boat's position.
+        if urlsplit(f"//{request.get('HTTP_HOST', '')}").hostname not in (HOST, "localhost"):
+            status = "403 Forbidden"
+        elif request["REQUEST_METHOD"] != "GET":
+            status = "405 Method Not Allowed"
+        elif request["PATH_INFO"] == "/":
+            kind, body = "text/html; charset=utf-8", self._page
+        elif request["PATH_INFO"] == "/state":
+            kind, body = "application/json", self._state()
+        else:
+            status = "404 Not Found"
+        start(status, [("Content-Type", kind), ("Cache-Control", "no-store")])
+        return [body]
+
+
+def _numbers(record: Record, names: Sequence[str]) -> dict[str, float | None]:
+    return {name: pages.finite(record[name], 3) for name in names}
