@@ -1,0 +1,17 @@
+# Who steers the boat. Sent five times a second, and at once on a change or a command.
+string STANDBY=standby
+string ENGAGED=engaged
+string TRIAL=trial
+string STOPPED=stopped
+string FAULT=fault
+
+std_msgs/Header header
+string run_id  # The start of a graph that this belongs to. Leave it empty in your own publishers.
+string mode
+string reason  # Why the helm entered this mode.
+bool alarm
+string[] refusals  # Why engaging would be refused now.
+float64 rudder_order_rad  # As last sent; in standby, what would be. NaN: none.
+float64 speed_order_mps
+string command  # The operator's command that this answers, if any, with its outcome.
+uint64 rejected  # Messages dropped as stale since the start.

@@ -1,0 +1,6 @@
+# The decision node's word to the helm, with each decision and also when it cannot make one.
+std_msgs/Header header
+string run_id  # The start of a graph that this belongs to. Leave it empty in your own publishers.
+string[] objections  # Its reasons not to follow the route.
+bool inside_area
+float64 clearance  # The nearest ship's range over her safe distance.
