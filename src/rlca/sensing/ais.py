@@ -100,6 +100,11 @@ def _unpack(payload: str, fill_bits: int) -> Any:
         raise Skipped("malformed AIS sentence") from error
 
 
+def is_vessel(mmsi: Any) -> Any:
+    """False for shore stations (00…), aircraft (111…) and aids to navigation (99…). It works on arrays too."""
+    return (mmsi >= 10_000_000) & (mmsi < 990_000_000) & (mmsi // 1_000_000 != 111)
+
+
 def decode(message: Any) -> list[Report]:
     """The reports in a pyais message."""
     if message.msg_type == 4:

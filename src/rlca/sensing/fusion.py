@@ -173,8 +173,7 @@ class Fusion:
             self._gnss_lead = (source, lead_s)
 
     def _take_ais(self, report: AisPosition | AisStatic, from_own_station: bool, source: str, time_s: float) -> None:
-        # Shore stations (00…) and aids to navigation (99…) send VDO too.
-        if from_own_station and not self.own_mmsi and 10_000_000 <= report.mmsi < 990_000_000:
+        if from_own_station and not self.own_mmsi and ais.is_vessel(report.mmsi):  # Shore stations send VDO too.
             self.own_mmsi = report.mmsi
             self._targets.tracker.forget((AIS, report.mmsi))
         if report.mmsi == self.own_mmsi:

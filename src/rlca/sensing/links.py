@@ -2,7 +2,7 @@
 
 | URL | Listening | Sending |
 |---|---|---|
-| `udp://HOST:PORT` | listens there | sends there, and hears the replies |
+| `udp://HOST:PORT` | listens there; writes go to the last sender | sends there, and hears the replies |
 | `tcp://HOST:PORT` | connects | the same |
 | `serial:///dev/ttyUSB0?baud=4800` | opens the port | the same |
 | `file:///log.nmea?speed=1` | plays the log once, at the pace of its own times | appends |
@@ -28,6 +28,7 @@ from rlca.sensing.sentences import MAX_LINE
 RETRY_S = 0.5
 _POLL_S = 0.1
 _DEAD_PEER_S = 3
+_READ_BYTES = 65536
 _OPTIONS = {"udp": {}, "tcp": {}, "serial": {"baud": 4800.0}, "file": {"speed": 1.0}}
 _LINE_END = re.compile(r"[\r\n]+|(?<=\*[0-9A-F]{2})(?=[$!])")
 _COMPLETE = re.compile(r"[$!].*\*[0-9A-Fa-f]{2}$")
@@ -102,7 +103,10 @@ class Link:
         self.url = url
         self.problem = "connecting"
         """Why the link is down; empty while it is up."""
+        self.refused_s = -math.inf
+        """The monotonic time at which a datagram last bounced: all that UDP shows of a dead peer."""
         self._address = parse_url(url)
+        self._sender: Any = None
         self._receive = receive
         self._sending = sending
         self._channel: Any = None
@@ -128,10 +132,15 @@ class Link:
                 # A serial driver would hold seconds of orders that its line is too slow for: allow a quarter.
                 if self._address.scheme == "serial" and self._channel.out_waiting > self._channel.baudrate / 40:
                     return False
+                if self._address.scheme == "udp" and not self._sending:
+                    return self._sender is not None and self._channel.sendto(data, self._sender) == len(data)
                 if os.write(self._channel.fileno(), data) == len(data):
                     return True
                 self.problem = "the other end is not reading"
             except BlockingIOError:
+                return False
+            except ConnectionRefusedError:
+                self.refused_s = time.monotonic()
                 return False
             except OSError as error:
                 if self._address.scheme == "udp":
@@ -197,8 +206,14 @@ class Link:
             if not select.select(watched, [], [], _POLL_S)[0]:
                 continue
             try:
-                data = os.read(self._channel.fileno(), 65536)
-            except (BlockingIOError, ConnectionRefusedError):  # The latter: no one heard an earlier datagram.
+                if scheme == "udp":
+                    data, self._sender = self._channel.recvfrom(_READ_BYTES)
+                else:
+                    data = os.read(self._channel.fileno(), _READ_BYTES)
+            except BlockingIOError:
+                continue
+            except ConnectionRefusedError:
+                self.refused_s = time.monotonic()
                 continue
             if not data and scheme != "udp":
                 raise OSError("closed by the other end")

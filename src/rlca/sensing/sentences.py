@@ -11,7 +11,7 @@ MAX_LINE = 1024
 """Characters. The standard allows 82, to which tag blocks and loggers add."""
 
 # Between its delimiters a sentence has printable ASCII, less the delimiters.
-_SENTENCE = re.compile(r"[$!]([A-Z][A-Z0-9]{3,9},[ \"#%-)+-~]*)(?:\*([0-9A-Fa-f]{2}))?")
+_SENTENCE = re.compile(r"[$!]([A-Z-][A-Z0-9-]{3,9},[ \"#%-)+-~]*)(?:\*([0-9A-Fa-f]{2}))?")
 
 
 class Sentence(NamedTuple):
