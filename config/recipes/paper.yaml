@@ -1,0 +1,3 @@
+extends: paper_printed
+task_settings:
+  rewards: {course_factor: 0.5}
