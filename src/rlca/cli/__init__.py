@@ -10,6 +10,7 @@ from rlca.errors import InputError
 
 COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module, summary)
+    "import": ("import_", "Turn the close encounters in recorded AIS traffic into scenarios"),
     "train": ("train", "Train a policy from a recipe"),
     "identify": ("identify", "Fit a vessel file to a zig-zag or turning trial"),
 }

@@ -5,6 +5,7 @@ import gzip
 import itertools
 import lzma
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime
@@ -25,7 +26,7 @@ LONGEST_GAP_S = 3600
 
 _LATEST_S = 60  # Merged feeds are a little out of order. A longer step back is a jump of the clock.
 _LOOK_AHEAD_LINES = 20_000
-_OPENERS: dict[str, Callable[..., IO[str]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAG_BLOCK = re.compile(r"\\([^\\*]*)(?:\*([0-9A-Fa-f]{2}))?\\")
 _UNIX = re.compile(r"(?<![\w.])(\d{9,10}(?:\.\d+)?|\d{13})(?![\w.])")
 _CALENDAR = re.compile(r"(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)[T _-]*(\d\d:?\d\d:?\d\d(?:[.,]\d+)?)\s?([+-]\d\d:?\d\d)?")
@@ -109,13 +110,13 @@ class Log:
         return reading.seconds + round((near_s - reading.seconds) / DAY_S) * DAY_S
 
     def _read(self) -> Iterator[tuple[str, _Reading | None]]:
-        opener = _OPENERS.get(self.path.suffix.lower(), open)
+        opener = OPENERS.get(self.path.suffix.lower(), open)
         try:
             with opener(self.path, "rt", encoding="utf-8-sig", errors="replace") as file:
                 while raw := file.readline(2 * MAX_LINE):
                     if (line := raw.strip()) and not line.startswith("#"):
                         yield line, _reading(line)
-        except (OSError, EOFError, lzma.LZMAError) as error:
+        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
             raise InputError(f"{self.path}: {getattr(error, 'strerror', None) or error}") from error
 
 

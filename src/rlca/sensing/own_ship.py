@@ -88,7 +88,8 @@ class OwnShip:
 
     def readings(self, time_s: float) -> Readings:
         heading_deg = self._heading_deg if self.heading_source(time_s) == "compass" else None
-        return Readings(heading_deg, self._cog_deg, self._sog_mps) if self.has_fix(time_s) else Readings(heading_deg)
+        velocity = (self._cog_deg, self._sog_mps) if self.has_fix(time_s) else (None, None)
+        return Readings(heading_deg, *velocity, time_s - self.fix.time_s if self._recent else None)
 
     def take_heading(self, report: Heading, source: str, time_s: float, rank: int = 0) -> None:
         degrees = report.degrees + self._settings.compass_offset_deg

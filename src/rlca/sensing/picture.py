@@ -21,6 +21,7 @@ class Readings(NamedTuple):
     heading_deg: float | None = None
     cog_deg: float | None = None
     sog_mps: float | None = None
+    fix_age_s: float | None = None
 
 
 @dataclass(frozen=True)

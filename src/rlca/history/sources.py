@@ -1,0 +1,99 @@
+"""Reading any recording of traffic into an archive: a table, plain or packed, or an NMEA log."""
+
+import contextlib
+import lzma
+import math
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from rich.progress import Progress
+
+from rlca.errors import InputError
+from rlca.history.archive import REPORT, Archive
+from rlca.history.tables import DateOrder, find_layout, read_table
+from rlca.sensing import ais, nmea
+from rlca.sensing.log import OPENERS, Log
+from rlca.sensing.reports import AisPosition, AisStatic, Fix, Skipped
+from rlca.sensing.sentences import find_sentence
+
+RECORDER = 1
+"""Stands for the MMSI of the boat that made an NMEA log."""
+
+_BATCH = 100_000
+
+
+def read(path: Path, archive: Archive, progress: Progress, date_order: DateOrder | None = None) -> None:
+    """Add a file's reports to `archive`. A file with none is an error."""
+    reports, skipped = archive.reports, archive.skipped.copy()
+    is_table = False
+    try:
+        with progress.open(path, "rb", description=f"Reading {path.name}") as packed:
+            for source, file in _unpacked(path, packed):
+                if layout := find_layout(file, source):
+                    is_table, layout.date_order = True, date_order or layout.date_order
+                    read_table(file, layout, source, archive)
+    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+    if not is_table:
+        _read_log(path, archive, progress)
+    if archive.reports > reports:
+        return
+    if not is_table:
+        raise InputError(f"{path}: neither an NMEA log with positions nor UTF-8 CSV with MMSI, time, LAT and LON")
+    causes = [f"{reason} at {archive.first_skipped[reason]}" for reason in archive.skipped - skipped]
+    raise InputError(f"{path}: no usable rows{': ' if causes else ''}{'; '.join(causes)}")
+
+
+def _unpacked(path: Path, packed: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
+    suffix = path.suffix.lower()
+    if suffix == ".zip":
+        with zipfile.ZipFile(packed) as bundle:
+            for name in bundle.namelist():
+                with bundle.open(name) as file:
+                    yield f"{path}: {name}", file
+    else:
+        with OPENERS[suffix](packed, "rb") if suffix in OPENERS else contextlib.nullcontext(packed) as file:
+            yield str(path), file
+
+
+def _read_log(path: Path, archive: Archive, progress: Progress) -> None:
+    assembler, rows, own_mmsi, gnss = ais.Assembler(), [], 0, False
+    log, task = Log(path), progress.add_task("Decoding", total=None)
+    for time_s, line in log:
+        try:
+            sentence = find_sentence(line)
+            if sentence.kind in ("VDM", "VDO"):
+                message = assembler.add(sentence, time_s)
+                reports = [] if message is None else ais.decode(message)
+            else:
+                reports = nmea.decode(sentence) if sentence.kind in ("RMC", "GGA") else []
+        except Skipped as reason:
+            archive.skip(str(reason), str(path))
+            continue
+        for report in reports:
+            if isinstance(report, Fix):
+                gnss = True
+                rows.append(_row(time_s, report, RECORDER))
+            elif isinstance(report, AisPosition | AisStatic) and ais.is_vessel(report.mmsi):
+                own_mmsi = report.mmsi if sentence.kind == "VDO" else own_mmsi
+                if isinstance(report, AisStatic):
+                    archive.names.update({report.mmsi: report.name} if report.name else {})
+                    archive.lengths_m.update({report.mmsi: min(report.length_m, 1000)} if report.length_m else {})
+                elif report.mmsi != own_mmsi or not gnss:
+                    rows.append(_row(time_s, report, RECORDER if report.mmsi == own_mmsi else report.mmsi))
+        if rows and not log.timed:
+            raise InputError(f"{path}: the log has no times, so its ships cannot be set against each other")
+        if len(rows) >= _BATCH:
+            archive.add(np.array(rows, REPORT))
+            rows.clear()
+    archive.add(np.array(rows, REPORT))
+    progress.remove_task(task)
+
+
+def _row(time_s: float, report: Fix | AisPosition, mmsi: int) -> tuple[float | None, ...]:
+    motion = (math.nan if value is None else value for value in (report.sog_mps, report.cog_deg))
+    return time_s, report.lat, report.lon, *motion, mmsi, getattr(report, "status", None) or 0
