@@ -30,7 +30,9 @@ def respond(motion: Record, hull: Record, rudder_order_rad: float, speed_order_m
     """Advance the rudder, speed, rate of turn and yaw by one step."""
     travel_rad = clamp(rudder_order_rad, -hull.rudder_limit_rad, hull.rudder_limit_rad) - motion.rudder_rad
     most_rad = hull.rudder_rate_radps * dt_s
-    motion.rudder_rad += clamp(travel_rad * (dt_s / (dt_s + hull.rudder_lag_s)), -most_rad, most_rad)
+    travel_rad = clamp(travel_rad * (dt_s / (dt_s + hull.rudder_lag_s)), -most_rad, most_rad)
+    working_rad = motion.rudder_rad + 0.5 * travel_rad - hull.rudder_offset_rad
+    motion.rudder_rad += travel_rad
 
     lags = dt_s / hull.speed_lag_s
     motion.speed_mps += (speed_order_mps - motion.speed_mps) * (lags * _relaxed(lags))
@@ -40,7 +42,7 @@ def respond(motion: Record, hull: Record, rudder_order_rad: float, speed_order_m
     lags = max(pace, 0.05) * (dt_s / hull.t_s)
     rate = motion.yaw_rate_radps
     damping = hull.alpha_s2_per_rad2 * rate * rate
-    imbalance = -hull.k_per_s * pace * (motion.rudder_rad - hull.rudder_offset_rad) - rate * (1.0 + damping)
+    imbalance = -hull.k_per_s * pace * working_rad - rate * (1.0 + damping)
     motion.yaw_rate_radps += imbalance * lags * _relaxed(lags * (1.0 + 3.0 * damping))
     motion.yaw_rad += 0.5 * (rate + motion.yaw_rate_radps) * dt_s
 

@@ -1,0 +1,102 @@
+"""The two action sets: alterations of course and speed, and the paper's rudder increments."""
+
+import math
+
+import numpy as np
+
+from rlca.compiled import kernel
+from rlca.decision.pilot import speed_at
+from rlca.geometry import clamp, wrap
+from rlca.state import Record, Steering, layout
+from rlca.vessel.heading_control import tuning, water_speed
+
+RUDDER_STEPS_DEG = tuple(float(step) for step in range(-5, 6))
+
+FOLLOW, KEEP = 0, 1
+ALTERATIONS = (
+    (0.0, 1.0),  # FOLLOW
+    (0.0, 1.0),  # KEEP: whatever was last ordered.
+    *((side * offset, 1.0) for offset in (12.0, 26.0, 40.0, 60.0, 90.0, 130.0) for side in (1, -1)),
+    *((offset, 0.5) for offset in (0.0, 26.0, -26.0, 55.0, -55.0)),
+    (0.0, 0.15),
+)
+"""Degrees to starboard of the route, and share of the cruise speed. An altered course is then held straight."""
+ACTIONS = len(ALTERATIONS)
+
+_TURNS_RAD = -np.radians([offset for offset, _ in ALTERATIONS])
+_TURNS_COS, _TURNS_SIN = np.cos(_TURNS_RAD), np.sin(_TURNS_RAD)
+_SHARES = np.array([share for _, share in ALTERATIONS])
+_LONGEST_HORIZON_S = 3600.0
+_LEAST_HORIZON_S = 60.0
+
+_EACH = ("f8", (ACTIONS,))
+OPTIONS = layout(
+    "",
+    **dict.fromkeys(("yaw_rad", "speed_share", "speed_mps", "v_east_mps", "v_north_mps"), _EACH),
+    **dict.fromkeys(("lag_s", "horizon_s", "sea_room", "value"), _EACH),
+    possible=("u1", (ACTIONS,)),
+    mask=("u1", (ACTIONS,)),
+)
+"""What each action means at this moment.
+
+We reckon on keeping our present velocity for `lag_s` and having the new one after that. `sea_room` is below 1 where an
+action leaves the operating area. `possible` actions are those that this boat can carry out, and `mask` marks those that
+the policy chooses among.
+"""
+
+
+@kernel
+def lay_out(options: Record, pilot: Record, own: Record, hull: Record) -> None:
+    """Work out each action's heading, velocity and lag."""
+    speed_mps, cruise_mps = water_speed(own), speed_at(pilot, 1.0)
+    _, _, bandwidth_per_s, turn_radps = tuning(hull, speed_mps)
+    route_x, route_y = math.cos(pilot.route_yaw_rad), math.sin(pilot.route_yaw_rad)
+    for action in range(ACTIONS):
+        yaw_rad, share = pilot.route_yaw_rad + _TURNS_RAD[action], _SHARES[action]
+        x = route_x * _TURNS_COS[action] - route_y * _TURNS_SIN[action]
+        y = route_y * _TURNS_COS[action] + route_x * _TURNS_SIN[action]
+        if action == KEEP:
+            share = pilot.speed_share
+            if not pilot.following:
+                yaw_rad, x, y = pilot.held_yaw_rad, math.cos(pilot.held_yaw_rad), math.sin(pilot.held_yaw_rad)
+        new_mps = speed_at(pilot, share)
+        options.yaw_rad[action], options.speed_share[action], options.speed_mps[action] = yaw_rad, share, new_mps
+        options.v_east_mps[action] = new_mps * x + own.drift_east_mps
+        options.v_north_mps[action] = new_mps * y + own.drift_north_mps
+
+        turn_rad, slowing = abs(wrap(yaw_rad - own.yaw_rad)), abs(new_mps - speed_mps) / cruise_mps
+        turn_s = 1.0 / bandwidth_per_s + 0.4 * turn_rad / turn_radps
+        options.lag_s[action] = (turn_rad * turn_s + slowing * hull.speed_lag_s) / (turn_rad + slowing + 1e-3)
+        horizon_s = pilot.to_go_m / new_mps + (0.0 if pilot.last_leg else _LEAST_HORIZON_S)
+        ends_there = follows(action) and pilot.last_leg
+        options.horizon_s[action] = clamp(horizon_s, 0.0 if ends_there else _LEAST_HORIZON_S, _LONGEST_HORIZON_S)
+        options.sea_room[action] = math.inf
+        options.possible[action] = not pilot.following if action == KEEP else pilot.throttle or share == 1.0
+
+
+@kernel
+def follows(action: int) -> bool:
+    """Whether an action steers along the route, at whatever speed."""
+    return action != KEEP and _TURNS_RAD[action] == 0.0
+
+
+@kernel
+def carries_on(pilot: Record, action: int) -> bool:
+    """Whether an action leaves the present order as it is."""
+    if pilot.following:
+        return follows(action) and _SHARES[action] == pilot.speed_share
+    return action == KEEP
+
+
+@kernel
+def order_for(options: Record, pilot: Record, action: int, order: Record) -> None:
+    """Write an action as an ORDER."""
+    order.steering, order.yaw_rad, order.rudder_rad = Steering.HEADING.value, wrap(options.yaw_rad[action]), 0.0
+    order.speed_mps = options.speed_share[action] * pilot.cruise_mps
+
+
+@kernel
+def take(options: Record, pilot: Record, action: int, order: Record) -> None:
+    """Order an action, and remember it."""
+    order_for(options, pilot, action, order)
+    pilot.following, pilot.held_yaw_rad, pilot.speed_share = follows(action), order.yaw_rad, options.speed_share[action]

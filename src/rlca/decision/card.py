@@ -1,0 +1,144 @@
+"""What a model says of itself in its ONNX metadata."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import ValidationError
+
+from rlca.decision import observation
+from rlca.decision.actions import ALTERATIONS, RUDDER_STEPS_DEG
+from rlca.documents import Document
+from rlca.errors import InputError
+from rlca.vessel.description import Vessel
+
+FORMAT = 1
+METADATA_KEY = "rlca"
+
+_PAPER_OWN = ("course", "yaw_rate", "rudder", "speed", "terminal_bearing")
+_PAPER_OBSTACLE = ("distance", "bearing", "course", "speed")
+
+Span = tuple[float, float]
+
+
+class Observation(Document):
+    """The inputs, in order: each action's features, our own, then each of `targets` targets'."""
+
+    layout: Literal["clearance", "paper"]
+    targets: int
+    action_features: tuple[str, ...]
+    own_features: tuple[str, ...]
+    target_features: tuple[str, ...]
+
+
+class Actions(Document):
+    """The outputs: (degrees to starboard of the route, share of cruise speed), or (change of rudder in degrees,)."""
+
+    kind: Literal["alteration", "rudder"]
+    values: tuple[tuple[float, ...], ...]
+
+
+class Coverage(Document):
+    """The hulls and speeds that a model was trained on. K and T are scaled to one reference speed."""
+
+    reference_speed_mps: float
+    k_per_s: Span
+    t_s: Span
+    rudder_rate_degps: Span
+    speed_mps: Span
+
+    @classmethod
+    def around(
+        cls, vessel: Vessel, k: Span = (1, 1), t: Span = (1, 1), rate: Span = (1, 1), *, speed_mps: Span
+    ) -> Self:
+        """`vessel`, with its K, T and rudder rate multiplied by anything within these spans."""
+        return cls(
+            reference_speed_mps=vessel.reference_speed_mps,
+            k_per_s=(vessel.k_per_s * k[0], vessel.k_per_s * k[1]),
+            t_s=(vessel.t_s * t[0], vessel.t_s * t[1]),
+            rudder_rate_degps=(vessel.rudder_rate_degps * rate[0], vessel.rudder_rate_degps * rate[1]),
+            speed_mps=speed_mps,
+        )
+
+
+class ModelCard(Document):
+    format: int = FORMAT
+    observation: Observation
+    actions: Actions
+    coverage: Coverage
+    training: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies it)
+    """The command, seed and scores, for people to read."""
+
+    @classmethod
+    def for_clearance(cls, coverage: Coverage) -> Self:
+        """The card of a model that reads the `clearance` observation and orders alterations."""
+        inputs = Observation(
+            layout="clearance",
+            targets=observation.TARGETS,
+            action_features=observation.ACTION_FEATURES,
+            own_features=observation.OWN_FEATURES,
+            target_features=observation.TARGET_FEATURES,
+        )
+        return cls(observation=inputs, actions=Actions(kind="alteration", values=ALTERATIONS), coverage=coverage)
+
+    @classmethod
+    def for_paper(cls, obstacles: int, coverage: Coverage) -> Self:
+        """The card of a model that reads the paper's state and orders rudder increments."""
+        inputs = Observation(
+            layout="paper",
+            targets=obstacles,
+            action_features=(),
+            own_features=_PAPER_OWN,
+            target_features=_PAPER_OBSTACLE,
+        )
+        steps = tuple((step,) for step in RUDDER_STEPS_DEG)
+        return cls(observation=inputs, actions=Actions(kind="rudder", values=steps), coverage=coverage)
+
+    @classmethod
+    def from_metadata(cls, metadata: Mapping[str, str], source: Path) -> Self:
+        """A model's card, refused unless its inputs and outputs mean what they mean to this version."""
+        if METADATA_KEY not in metadata:
+            raise InputError(f"{source}: has no '{METADATA_KEY}' metadata, so its inputs and actions are unknown")
+        try:
+            card = cls.model_validate_json(metadata[METADATA_KEY])
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"{source}: metadata {'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+        if card.format != FORMAT:
+            raise InputError(f"{source}: model format {card.format}, but this version reads format {FORMAT}")
+        inputs = card.observation
+        is_paper = inputs.layout == "paper"
+        known = cls.for_paper(inputs.targets, card.coverage) if is_paper else cls.for_clearance(card.coverage)
+        if inputs != known.observation:
+            raise InputError(f"{source}: its observation differs from this version's '{inputs.layout}' layout")
+        if card.actions != known.actions:
+            raise InputError(f"{source}: its actions differ from this version's '{known.actions.kind}' set")
+        return card
+
+    def to_metadata(self) -> dict[str, str]:
+        """The ONNX metadata properties."""
+        return {METADATA_KEY: self.model_dump_json()}
+
+    @property
+    def action_count(self) -> int:
+        return len(self.actions.values)
+
+    @property
+    def observation_size(self) -> int:
+        inputs = self.observation
+        of_actions = self.action_count * len(inputs.action_features)
+        return of_actions + len(inputs.own_features) + inputs.targets * len(inputs.target_features)
+
+    def check_covers(self, vessel: Vessel, speed_mps: float) -> None:
+        """Refuse a hull or a cruise speed that the model was not trained on."""
+        pace = self.coverage.reference_speed_mps / vessel.reference_speed_mps
+        for name, value, (low, high) in (
+            ("K", vessel.k_per_s * pace, self.coverage.k_per_s),
+            ("T", vessel.t_s / pace, self.coverage.t_s),
+            ("rudder rate", vessel.rudder_rate_degps, self.coverage.rudder_rate_degps),
+            ("cruise speed", speed_mps, self.coverage.speed_mps),
+        ):
+            if not low * 0.999 <= value <= high * 1.001:
+                raise InputError(
+                    f"the model was trained for a {name} of {low:.3g} to {high:.3g}, and {vessel.name} has {value:.3g}"
+                )

@@ -1,0 +1,151 @@
+"""The guard: a deterministic check, outside the network, that rolls the hull forward before an action is ordered."""
+
+import math
+
+from rlca.compiled import kernel
+from rlca.decision.actions import ACTIONS, FOLLOW, follows, order_for
+from rlca.decision.pilot import speed_at
+from rlca.geometry import closest_within, norm
+from rlca.risk.encounter import sigma_after
+from rlca.state import Record, Records, layout
+from rlca.vessel.heading_control import rudder_for, tuning, water_speed
+from rlca.vessel.hull import MOTION, step
+
+PATH_POINTS = 18
+
+ROLLOUT = layout(
+    "step_s clearance",
+    motion=MOTION,
+    path=("f8", (PATH_POINTS, 2)),
+    threat_row="i8",
+    tried=("u1", (ACTIONS,)),
+)
+"""A hull's motion as it carries out an action, and its path at every `step_s`. After that it runs straight.
+
+`clearance` is that of the action last chosen, in margins, and `threat_row` is the target that made the proposal unsafe
+(−1: none did).
+"""
+
+_HORIZON_TIMES = 3.0  # In times to sail one safe distance,
+_HORIZON_S = 10.0  # plus the time that any turn takes.
+_MARGIN_SIGMAS = 2.0
+_MOST_DOUBT_DISTANCES = 2.0
+_MARGIN_M = 0.5
+_SUBSTEPS = 2
+
+
+@kernel
+def guard(
+    rollout: Record,
+    options: Record,
+    pilot: Record,
+    own: Record,
+    hull: Record,
+    tracks: Records,
+    encounters: Records,
+    proposed: int,
+    order: Record,
+) -> int:
+    """`proposed` if it is safe, else the safe action of highest value, else the one with most clearance."""
+    for action in range(ACTIONS):
+        rollout.tried[action] = not options.possible[action]
+    action = best = proposed
+    most = -math.inf
+    while action >= 0:
+        rollout.tried[action] = True
+        clearance, escape, row = _clearance(rollout, options, pilot, own, hull, tracks, encounters, action, order)
+        if action == proposed:
+            rollout.threat_row = row if clearance < 1.0 else -1
+        clearance = min(clearance, options.sea_room[action])
+        if clearance >= 1.0:
+            rollout.clearance = clearance
+            return action
+        # Once inside a margin, every action starts as close as any other, so how fast it opens the range decides.
+        merit = clearance + 0.05 * min(escape, 2.0)
+        if merit > most:
+            best, most, rollout.clearance = action, merit, clearance
+        action = -1
+        for other in range(ACTIONS):
+            if not rollout.tried[other] and (action < 0 or options.value[other] > options.value[action]):
+                action = other
+    return best
+
+
+@kernel
+def roll_out(
+    rollout: Record, options: Record, pilot: Record, own: Record, hull: Record, action: int, order: Record
+) -> None:
+    """Sail an action on the hull model, under the boat's own heading controller. `order` is used as scratch."""
+    order_for(options, pilot, action, order)
+    motion = rollout.motion
+    motion.east_m, motion.north_m, motion.speed_mps = own.east_m, own.north_m, water_speed(own)
+    motion.yaw_rad, motion.yaw_rate_radps, motion.rudder_rad = own.yaw_rad, own.yaw_rate_radps, own.rudder_rad
+    rollout.step_s = max(0.5, 3.0 * options.lag_s[action] / (PATH_POINTS - 1))
+    speed_mps, dt_s = options.speed_mps[action], rollout.step_s / _SUBSTEPS
+    for point in range(PATH_POINTS):
+        gains = tuning(hull, motion.speed_mps)
+        for _ in range(_SUBSTEPS if point else 0):
+            rudder_rad = rudder_for(order, hull, gains, motion.yaw_rad, motion.yaw_rate_radps)
+            step(motion, hull, rudder_rad, speed_mps, own.drift_east_mps, own.drift_north_mps, dt_s)
+        rollout.path[point, 0], rollout.path[point, 1] = motion.east_m, motion.north_m
+
+
+@kernel
+def horizon(options: Record, pilot: Record, action: int, distance_m: float) -> float:
+    """For how long an action must keep `distance_m` clear. A voyage that ends sooner is looked at only to its end."""
+    horizon_s = _HORIZON_S + _HORIZON_TIMES * distance_m / speed_at(pilot, 1.0)
+    return min(horizon_s, options.horizon_s[action]) if follows(action) else horizon_s
+
+
+@kernel
+def _clearance(
+    rollout: Record,
+    options: Record,
+    pilot: Record,
+    own: Record,
+    hull: Record,
+    tracks: Records,
+    encounters: Records,
+    action: int,
+    order: Record,
+) -> tuple[float, float, int]:
+    """An action's least distance in margins, the least at the end of its turn, and the row of the closest target."""
+    least, escape, closest_row, is_rolled = math.inf, math.inf, -1, False
+    fastest_mps = max(norm(own.v_east_mps, own.v_north_mps), options.speed_mps[FOLLOW])
+    fastest_mps += 2.0 * norm(own.drift_east_mps, own.drift_north_mps)
+    for row in range(len(tracks)):
+        track, encounter = tracks[row], encounters[row]
+        horizon_s = horizon(options, pilot, action, encounter.safe_distance_m)
+        reach_m = (norm(track.v_east_mps, track.v_north_mps) + fastest_mps) * horizon_s
+        if encounter.range_m - reach_m > _margin(track, encounter, horizon_s):
+            continue
+        if not is_rolled:
+            roll_out(rollout, options, pilot, own, hull, action, order)
+            is_rolled = True
+        path = rollout.path
+        for point in range(PATH_POINTS):
+            time_s = point * rollout.step_s
+            if time_s > horizon_s:
+                break
+            x_m = track.east_m + track.v_east_mps * time_s - path[point, 0]
+            y_m = track.north_m + track.v_north_mps * time_s - path[point, 1]
+            span_s = horizon_s - time_s
+            if point < PATH_POINTS - 1:
+                span_s = min(span_s, rollout.step_s)
+                vx_mps = (path[point + 1, 0] - path[point, 0]) / rollout.step_s
+                vy_mps = (path[point + 1, 1] - path[point, 1]) / rollout.step_s
+            else:
+                vx_mps, vy_mps = options.v_east_mps[action], options.v_north_mps[action]
+                escape = min(escape, norm(x_m, y_m) / encounter.safe_distance_m)
+            miss_m, after_s = closest_within(x_m, y_m, track.v_east_mps - vx_mps, track.v_north_mps - vy_mps, span_s)
+            clearance = miss_m / _margin(track, encounter, time_s + after_s)
+            if clearance < least:
+                least, closest_row = clearance, row
+    return least, escape, closest_row
+
+
+@kernel
+def _margin(track: Record, encounter: Record, time_s: float) -> float:
+    """The safe distance, widened by the track's uncertainty at that time."""
+    doubt_m = min(_MARGIN_SIGMAS * sigma_after(track, time_s), _MOST_DOUBT_DISTANCES * encounter.safe_distance_m)
+    return encounter.safe_distance_m + _MARGIN_M + doubt_m

@@ -1,0 +1,125 @@
+"""The decision stage for one boat."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import numpy.typing as npt
+
+from rlca.decision import observation, paper_observation
+from rlca.decision.actions import ACTIONS, OPTIONS
+from rlca.decision.choice import CHOICE, conclude, prepare
+from rlca.decision.guard import PATH_POINTS, ROLLOUT, horizon, roll_out
+from rlca.decision.pilot import PILOT, start_pilot
+from rlca.decision.policy import Policy
+from rlca.decision.reasons import explain
+from rlca.errors import InputError
+from rlca.risk.assessor import Assessor
+from rlca.risk.index import SAFE_DISTANCE_M
+from rlca.state import ORDER, OWN, TRACK, Floats, Record, Records, blank
+from rlca.vessel.description import Vessel
+
+if TYPE_CHECKING:
+    from rlca.decision.area import Area
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """An order, with everything that led to it. If the guard overrules a rudder policy, `action` is an alteration."""
+
+    order: Record
+    action: int
+    proposed: int
+    q_values: Floats
+    mask: npt.NDArray[np.bool_]
+    observation: Floats
+    guarded: bool
+    reason: str
+    target_id: int
+    rule: str
+    waypoint: int
+    arrived: bool
+
+
+class Navigator:
+    """Steers along `route`, an (n, 2) array of waypoints, keeping clear of targets and within `area`."""
+
+    def __init__(
+        self,
+        policy: Policy,
+        vessel: Vessel,
+        route: npt.ArrayLike,
+        cruise_mps: float,
+        *,
+        guard: bool = True,
+        throttle: bool = True,
+        area: "Area | None" = None,
+    ) -> None:
+        self._route = np.array(route, float).reshape(-1, 2)
+        if not len(self._route) or not np.isfinite(self._route).all():
+            raise InputError("a route needs at least one waypoint, all finite")
+        if area is not None:
+            area.check_route(self._route)
+        self._policy, self._hull, self._area = policy, vessel.hull(), area if guard else None
+        self._cruise_mps, self._throttle, self._by_rudder = float(cruise_mps), bool(throttle), policy.by_rudder
+        self._choice = blank(CHOICE, by_rudder=policy.by_rudder, has_guard=guard and policy.avoids)
+        self._outlook, self._options = blank(observation.OUTLOOK), blank(OPTIONS)
+        self._rollout, self._pilot = blank(ROLLOUT), blank(PILOT)
+        self.reset()
+
+    def reset(self) -> None:
+        """Start the route again, from wherever the boat is next seen."""
+        start_pilot(self._pilot, self._cruise_mps, self._throttle)
+
+    def warm_up(self) -> None:
+        """Load the compiled code and the network by making one decision, then start afresh."""
+        own = blank(OWN, east_m=self._route[0, 0] - 100.0, north_m=self._route[0, 1], v_east_mps=self._cruise_mps)
+        tracks = np.zeros(0, TRACK)
+        self.decide(own, tracks, Assessor().assess(own, tracks))
+        roll_out(self._rollout, self._options, self._pilot, own, self._hull, 0, blank(ORDER))
+        horizon(self._options, self._pilot, 0, SAFE_DISTANCE_M)
+        self.reset()
+
+    def decide(self, own: Record, tracks: Records, encounters: Records) -> Decision:
+        """The order for this moment. Call it once a second, with one encounter for each track."""
+        if len(tracks) != len(encounters):
+            raise ValueError(f"{len(tracks)} tracks but {len(encounters)} encounters")
+        choice, outlook, options, pilot, hull = self._choice, self._outlook, self._options, self._pilot, self._hull
+        inputs = np.empty((1, observation.SIZE), np.float32)
+        prepare(choice, outlook, options, pilot, own, hull, self._route, tracks, encounters, inputs[0])
+        if self._by_rudder and self._policy.card:
+            inputs = np.empty((1, self._policy.card.observation_size), np.float32)
+            goal = pilot["goal_east_m"], pilot["goal_north_m"]
+            paper_observation.observe(own, tracks, encounters, *goal, pilot["leg_yaw_rad"], inputs[0])
+        q_values = self._policy.q_values(inputs)[0]
+        order = np.zeros(1, ORDER)[0]
+        if self._area is not None:
+            self._measure_sea_room(self._area, own, order)
+        conclude(choice, outlook, options, self._rollout, pilot, own, hull, tracks, encounters, q_values, order)
+
+        proposed, action, guarded, _, _ = choice.item()
+        mask = np.ones(len(q_values), bool) if self._by_rudder else options["mask"].astype(bool)
+        reason, target_id, rule = explain(choice, outlook, self._rollout, pilot, encounters, order)
+        progress = int(pilot["waypoint"]), bool(pilot["arrived"])
+        return Decision(order, action, proposed, q_values, mask, inputs[0], guarded, reason, target_id, rule, *progress)
+
+    def _measure_sea_room(self, area: "Area", own: Record, order: Record) -> None:
+        """Tell the guard how well each action keeps to the area."""
+        options, pilot, rollout = self._options, self._pilot, self._rollout
+        horizons_s = [horizon(options, pilot, action, SAFE_DISTANCE_M) for action in range(ACTIONS)]
+        velocities = np.column_stack([options["v_east_mps"], options["v_north_mps"]])
+        fastest_mps = max(np.hypot(*velocities.T).max(), np.hypot(own["v_east_mps"], own["v_north_mps"]))
+        if not area.is_near_boundary(own["east_m"], own["north_m"], fastest_mps * max(horizons_s)):
+            return
+        paths = np.empty((ACTIONS, PATH_POINTS + 1, 2))
+        for action, horizon_s in enumerate(horizons_s):
+            roll_out(rollout, options, pilot, own, self._hull, action, order)
+            if options["yaw_rad"][action] == pilot["route_yaw_rad"]:
+                # The route turns at its waypoint, and the next leg is known to be clear.
+                horizon_s = min(horizon_s, pilot["to_go_m"] / options["speed_mps"][action])
+            last = min(int(horizon_s / rollout["step_s"]), PATH_POINTS - 1)
+            paths[action, : last + 1] = rollout["path"][: last + 1]
+            paths[action, last + 1 :] = paths[action, last] + velocities[action] * (
+                horizon_s - last * rollout["step_s"]
+            )
+        options["sea_room"] = area.sea_room(paths)

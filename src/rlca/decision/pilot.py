@@ -1,0 +1,128 @@
+"""The decision stage's memory, and following a route of waypoints."""
+
+import math
+
+from rlca.compiled import kernel
+from rlca.geometry import clamp, closest_within, norm, wrap
+from rlca.state import Floats, Record, Records, Role, layout
+from rlca.vessel.heading_control import water_speed
+
+PILOT = layout(
+    "time_s cruise_mps leg_east_m leg_north_m leg_yaw_rad goal_east_m goal_north_m to_go_m route_yaw_rad quiet_s"
+    " held_yaw_rad speed_share expected_mps speed_error_mps rudder_rad",
+    waypoint="i8",
+    throttle="?",
+    following="?",
+    last_leg="?",
+    arrived="?",
+)
+"""`route_yaw_rad` is the heading that follows the route. We steer it when `following`, and else `held_yaw_rad`.
+
+`speed_error_mps` is how much faster we go than our orders explain, so that predictions hold for a boat that does not
+obey them.
+"""
+
+_REACHED_M = 25.0  # Inside the 30 m that counts as arrival, with room for the fix's error.
+_CORNER_SHARE = 0.2
+_LEAST_SPEED_MPS = 0.5
+_SPEED_ERROR_TIME_S = 10.0
+_REJOIN_RAD = math.radians(8.0)  # Less than would read as a turn to port.
+_REJOIN_TIME_S = 30.0
+_QUIET_S = 20.0
+_QUIET_DISTANCES = 4.0
+
+
+@kernel
+def start_pilot(pilot: Record, cruise_mps: float, throttle: bool) -> None:
+    """Begin a route. Its first leg starts where the boat is next seen."""
+    pilot.time_s, pilot.cruise_mps, pilot.throttle = math.nan, cruise_mps, throttle
+    pilot.waypoint, pilot.following, pilot.arrived = 0, True, False
+    pilot.speed_share, pilot.quiet_s = 1.0, 0.0
+
+
+@kernel
+def speed_at(pilot: Record, speed_share: float) -> float:
+    """The speed through the water to expect from ordering this share of the cruise speed."""
+    return max(speed_share * pilot.cruise_mps + pilot.speed_error_mps, speed_share * _LEAST_SPEED_MPS)
+
+
+@kernel
+def follow_route(pilot: Record, own: Record, hull: Record, route: Floats, tracks: Records, encounters: Records) -> None:
+    """Pass waypoints, and find the heading that follows the route from here."""
+    dt_s = _keep_time(pilot, own, hull)
+    while True:
+        pilot.goal_east_m, pilot.goal_north_m = route[pilot.waypoint, 0], route[pilot.waypoint, 1]
+        leg_x, leg_y = pilot.goal_east_m - pilot.leg_east_m, pilot.goal_north_m - pilot.leg_north_m
+        x_m, y_m = pilot.goal_east_m - own.east_m, pilot.goal_north_m - own.north_m
+        pilot.to_go_m, pilot.last_leg = norm(x_m, y_m), pilot.waypoint == len(route) - 1
+        # Traffic may keep us from a corner of the route. Then coming near it is enough.
+        is_near = pilot.to_go_m < _CORNER_SHARE * norm(leg_x, leg_y)
+        is_missed = is_near and (x_m * leg_x + y_m * leg_y < 0.0 or _is_occupied(pilot, tracks, encounters))
+        if pilot.last_leg or not (pilot.to_go_m <= _REACHED_M or is_missed):
+            break
+        pilot.leg_east_m, pilot.leg_north_m = pilot.goal_east_m, pilot.goal_north_m
+        pilot.waypoint += 1
+    pilot.arrived |= pilot.last_leg and pilot.to_go_m <= _REACHED_M
+
+    pilot.leg_yaw_rad, direct_rad = math.atan2(leg_y, leg_x), math.atan2(y_m, x_m)
+    off_track_m = (x_m * leg_y - y_m * leg_x) / max(norm(leg_x, leg_y), 1.0)
+    rejoin_rad = 0.0
+    if abs(off_track_m) > 1.0:
+        sight_rad = pilot.leg_yaw_rad - math.atan(off_track_m / (_REJOIN_TIME_S * speed_at(pilot, 1.0)))
+        rejoin_rad = clamp(wrap(sight_rad - direct_rad), -_REJOIN_RAD, _REJOIN_RAD)
+        if rejoin_rad * off_track_m > 0.0:
+            rejoin_rad = 0.0  # The waypoint is the nearer aim.
+    # Rejoining the track is a curve, so it waits until there is nobody to keep a straight course for.
+    is_quiet = abs(off_track_m) > 1.0 and _is_quiet(pilot, own, direct_rad + rejoin_rad, tracks, encounters)
+    pilot.quiet_s = pilot.quiet_s + dt_s if is_quiet else 0.0
+    course_rad = direct_rad + (rejoin_rad if pilot.quiet_s >= _QUIET_S else 0.0)
+
+    if own.drift_east_mps != 0.0 or own.drift_north_mps != 0.0:
+        set_mps = own.drift_north_mps * math.cos(course_rad) - own.drift_east_mps * math.sin(course_rad)
+        course_rad -= math.asin(clamp(set_mps / speed_at(pilot, 1.0), -0.8, 0.8))
+    pilot.route_yaw_rad = wrap(course_rad)
+
+
+@kernel
+def _keep_time(pilot: Record, own: Record, hull: Record) -> float:
+    """Track how the speed follows its order, and return the time since the last decision."""
+    speed_mps = water_speed(own)
+    if math.isnan(pilot.time_s):
+        pilot.time_s, pilot.leg_east_m, pilot.leg_north_m = own.time_s, own.east_m, own.north_m
+        pilot.rudder_rad, pilot.held_yaw_rad = own.rudder_rad, own.yaw_rad
+        pilot.expected_mps = speed_mps if pilot.throttle else pilot.cruise_mps
+        pilot.speed_error_mps = speed_mps - pilot.expected_mps
+    dt_s, pilot.time_s = max(own.time_s - pilot.time_s, 0.0), own.time_s
+    lagging_mps = pilot.speed_share * pilot.cruise_mps - pilot.expected_mps
+    if abs(lagging_mps) > 1e-6:
+        pilot.expected_mps += lagging_mps * (1.0 - math.exp(-dt_s / hull.speed_lag_s))
+    error_mps = speed_mps - pilot.expected_mps
+    pilot.speed_error_mps += (error_mps - pilot.speed_error_mps) * dt_s / (dt_s + _SPEED_ERROR_TIME_S)
+    return dt_s
+
+
+@kernel
+def _is_occupied(pilot: Record, tracks: Records, encounters: Records) -> bool:
+    """Whether a target lies on the waypoint."""
+    for index in range(len(tracks)):
+        apart_m = norm(tracks[index].east_m - pilot.goal_east_m, tracks[index].north_m - pilot.goal_north_m)
+        if apart_m < 1.5 * encounters[index].safe_distance_m:
+            return True
+    return False
+
+
+@kernel
+def _is_quiet(pilot: Record, own: Record, course_rad: float, tracks: Records, encounters: Records) -> bool:
+    """Whether we have no role, and this course leaves every target well clear."""
+    speed_mps = speed_at(pilot, 1.0)
+    vx_mps, vy_mps = speed_mps * math.cos(course_rad), speed_mps * math.sin(course_rad)
+    for index in range(len(tracks)):
+        track, encounter = tracks[index], encounters[index]
+        if encounter.role != Role.NONE:
+            return False
+        x_m, y_m = track.east_m - own.east_m, track.north_m - own.north_m
+        span_s = pilot.to_go_m / speed_mps
+        closest_m, _ = closest_within(x_m, y_m, track.v_east_mps - vx_mps, track.v_north_mps - vy_mps, span_s)
+        if closest_m < _QUIET_DISTANCES * encounter.safe_distance_m:
+            return False
+    return True

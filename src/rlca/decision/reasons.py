@@ -1,0 +1,58 @@
+"""Says in plain words why a decision was taken, and which target and rule it serves."""
+
+import math
+
+from rlca.risk.roles import RULES, stands_on
+from rlca.state import Record, Records, Role, Steering
+
+_DUTIES = {
+    Role.NONE: "keep clear",
+    Role.HEAD_ON: "give way",
+    Role.CROSSING_GIVE_WAY: "give way",
+    Role.OVERTAKING: "give way",
+    Role.CROSSING_STAND_ON: "act as the stand-on vessel",
+    Role.OVERTAKEN: "act as the stand-on vessel",
+    Role.PRIVILEGED: "give way",
+    Role.DOUBTFUL: "keep clear",
+    Role.STATIONARY: "keep clear",
+}
+
+
+def explain(
+    choice: Record, outlook: Record, rollout: Record, pilot: Record, encounters: Records, order: Record
+) -> tuple[str, int, str]:
+    """The reason, the target's id (0: none) and the rule's number (empty: none)."""
+    if pilot["arrived"]:
+        return "arrived: stop", 0, ""
+    manoeuvre = _manoeuvre(pilot, order)
+    if choice["has_guard"] and (choice["guarded"] or rollout["clearance"] < 1.0):
+        row = rollout["threat_row"]
+        target_id = int(encounters[row]["id"]) if row >= 0 else 0
+        cause = "passes too close" if target_id else "leaves the area"
+        remedy = "the best safe action" if rollout["clearance"] >= 1.0 else "nothing is safe, so the most clearance"
+        return f"guard: the proposal {cause}; {remedy}: {manoeuvre}", target_id, "8" if target_id else ""
+
+    rows = [row for row in outlook["row"].tolist() if row >= 0]
+    if outlook["open_water"] or not rows:
+        return manoeuvre, 0, ""
+    roles = encounters["role"]
+    row = next((row for row in rows if roles[row]), rows[0])
+    role = Role(roles[row])
+    is_steady = pilot["following"] and pilot["speed_share"] == 1.0
+    duty = ("stand on" if stands_on(role.value) else "watch") if is_steady else _DUTIES[role]
+    return f"{duty}, {manoeuvre}, Rule {RULES[role]}", int(encounters[row]["id"]), RULES[role]
+
+
+def _manoeuvre(pilot: Record, order: Record) -> str:
+    yaw_rad, rudder_rad, _, steering = order.item()
+    if steering == Steering.RUDDER:
+        return f"rudder {_to_side(rudder_rad)}"
+    course = "follow the route"
+    if not pilot["following"]:
+        course = _to_side(math.remainder(pilot["route_yaw_rad"] - yaw_rad, math.tau))
+    share = pilot["speed_share"]
+    return course if share == 1.0 else f"{course} at {share:.0%} speed"
+
+
+def _to_side(starboard_rad: float) -> str:
+    return f"{abs(math.degrees(starboard_rad)):.0f}° to {'port' if starboard_rad < 0 else 'starboard'}"

@@ -1,0 +1,238 @@
+"""The closed loop for many boats at once, on the boat's own kernels. It enters fusion at the filters, past NMEA."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rlca.compiled import kernel
+from rlca.decision.actions import OPTIONS
+from rlca.decision.choice import CHOICE, conclude, prepare
+from rlca.decision.guard import ROLLOUT
+from rlca.decision.observation import OUTLOOK
+from rlca.decision.pilot import PILOT, start_pilot
+from rlca.geometry import wrap
+from rlca.risk.encounter import WATCH, assess, start_watch
+from rlca.sensing import own_filter, track_filter
+from rlca.simulation import sensors
+from rlca.simulation.stage import Stage
+from rlca.simulation.world import Sea, check_progress, ground_velocity, place_ships
+from rlca.state import ENCOUNTER, ORDER, OWN, TRACK, Floats, Record, Records, Steering, layout
+from rlca.vessel.heading_control import rudder_for, tuning
+from rlca.vessel.hull import STEP_S, respond, travel
+
+CONTACT = layout("heard_s", row="i8")
+"""When a target was last reported, and her row among the boat's tracks (−1: none)."""
+
+_STEPS = round(1.0 / STEP_S)
+_FORGOTTEN_S = 60.0
+_SETTLED = 1e-4
+
+
+class Bridge(NamedTuple):
+    """What each boat knows and intends. It has `counts[slot]` tracks, with an encounter for each."""
+
+    own_filters: Records
+    owns: Records
+    watches: Records
+    pilots: Records
+    options: Records
+    outlooks: Records
+    rollouts: Records
+    choices: Records
+    orders: Records
+    counts: Records
+    contacts: Records
+    filters: Records
+    tracks: Records
+    encounters: Records
+
+
+def make_bridge(sea: Sea) -> Bridge:
+    """A bridge for each boat."""
+    of_boats = own_filter.OWN_FILTER, OWN, WATCH, PILOT, OPTIONS, OUTLOOK, ROLLOUT, CHOICE, ORDER, np.dtype("i8")
+    of_targets = CONTACT, track_filter.FILTER, TRACK, ENCOUNTER
+    return Bridge(
+        *(np.zeros(len(sea.boats), kind) for kind in of_boats),
+        *(np.zeros(sea.truth.shape, kind) for kind in of_targets),
+    )
+
+
+@kernel
+def man(stage: Stage, sea: Sea, bridge: Bridge, slot: int, safe_distance_m: float, throttle: bool) -> None:
+    """Clear the bridge of a boat that has just been launched."""
+    boat = sea.boats[slot]
+    own_filter.reset(bridge.own_filters[slot])
+    start_watch(bridge.watches[slot], safe_distance_m)
+    start_pilot(bridge.pilots[slot], stage.passages[boat.passage].speed_mps, throttle)
+    bridge.counts[slot] = 0
+    for index in range(boat.ships):
+        bridge.contacts[slot, index].row = -1
+
+
+@kernel
+def steer(stage: Stage, sea: Sea, bridge: Bridge, slot: int) -> None:
+    """Sail one second under the present order."""
+    boat, motion, hull, order = sea.boats[slot], sea.motions[slot], sea.hulls[slot], bridge.orders[slot]
+    yaw_rad, speed_mps = motion.yaw_rad, motion.speed_mps
+    unrest = abs(wrap(order.yaw_rad - yaw_rad)) + abs(motion.yaw_rate_radps) + abs(order.speed_mps - speed_mps)
+    # Most seconds are spent running straight, and then there is nothing to integrate.
+    if boat.realistic or order.steering != Steering.HEADING or unrest > _SETTLED:
+        gains, believed = tuning(hull, speed_mps), bridge.own_filters[slot]
+        yaw_rad, speed_mps = 0.5 * yaw_rad, 0.5 * speed_mps
+        for step in range(1, _STEPS + 1):
+            seen_rad = believed.yaw_rad if boat.realistic else motion.yaw_rad
+            respond(
+                motion, hull, rudder_for(order, hull, gains, seen_rad, motion.yaw_rate_radps), order.speed_mps, STEP_S
+            )
+            yaw_rad, speed_mps = yaw_rad + motion.yaw_rad, speed_mps + motion.speed_mps
+            if boat.realistic and step < _STEPS:
+                _read_heading(believed, boat, motion, sea.accuracies[slot], boat.time_s + step * STEP_S)
+        yaw_rad, speed_mps = (yaw_rad - 0.5 * motion.yaw_rad) / _STEPS, (speed_mps - 0.5 * motion.speed_mps) / _STEPS
+    travel(motion, yaw_rad, speed_mps, boat.current_east_mps, boat.current_north_mps)
+    boat.time_s += 1.0
+    check_progress(stage, sea, slot)
+
+
+@kernel
+def look_out(stage: Stage, sea: Sea, bridge: Bridge, slot: int) -> None:
+    """Bring the targets to the boat's time, read the instruments and, from time 0, assess the risk."""
+    place_ships(stage, sea, slot)
+    boat, motion, own, accuracy = sea.boats[slot], sea.motions[slot], bridge.owns[slot], sea.accuracies[slot]
+    if boat.realistic:
+        believed = bridge.own_filters[slot]
+        _read_heading(believed, boat, motion, accuracy, boat.time_s)
+        east_m, north_m, v_east_mps, v_north_mps = sensors.read_fix(boat, motion, accuracy)
+        own_filter.update_fix(believed, boat.time_s, east_m, north_m, v_east_mps, v_north_mps, accuracy)
+        own_filter.estimate(believed, boat.time_s, own)
+    else:
+        own.time_s, own.east_m, own.north_m = boat.time_s, motion.east_m, motion.north_m
+        own.yaw_rad, own.yaw_rate_radps = wrap(motion.yaw_rad), motion.yaw_rate_radps
+        own.v_east_mps, own.v_north_mps = ground_velocity(boat, motion)
+        own.drift_east_mps, own.drift_north_mps = boat.current_east_mps, boat.current_north_mps
+    own.rudder_rad = motion.rudder_rad
+
+    for index in range(boat.ships):
+        truth, contact, state = sea.truth[slot, index], bridge.contacts[slot, index], bridge.filters[slot, index]
+        is_heard = (
+            _report(state, contact.row < 0, boat, motion, own, truth, accuracy) if boat.realistic else truth.present
+        )
+        if is_heard:
+            contact.heard_s = boat.time_s
+            if contact.row < 0:
+                contact.row = bridge.counts[slot]
+                bridge.counts[slot] += 1
+                track = bridge.tracks[slot, contact.row]
+                track.id, track.status, track.length_m = truth.id, truth.status, truth.length_m
+                track.position_sigma_m = track.velocity_sigma_mps = 0.0
+                bridge.encounters[slot, contact.row].id = 0
+        if contact.row < 0:
+            continue
+        track = bridge.tracks[slot, contact.row]
+        if not truth.present and (not boat.realistic or boat.time_s - contact.heard_s > _FORGOTTEN_S):
+            _forget(
+                bridge.contacts[slot, : boat.ships],
+                bridge.tracks[slot],
+                bridge.encounters[slot],
+                index,
+                bridge.counts[slot] - 1,
+            )
+            bridge.counts[slot] -= 1
+        elif boat.realistic:
+            track_filter.estimate(state, boat.time_s, track)
+        else:
+            track.east_m, track.north_m = truth.east_m, truth.north_m
+            track.v_east_mps, track.v_north_mps = truth.v_east_mps, truth.v_north_mps
+    if boat.time_s >= 0.0:
+        count = bridge.counts[slot]
+        assess(bridge.watches[slot], own, bridge.tracks[slot, :count], bridge.encounters[slot, :count])
+
+
+@kernel
+def consider(stage: Stage, sea: Sea, bridge: Bridge, slot: int, observation: Floats) -> None:
+    """The first half of a decision, which fills the `clearance` observation."""
+    passage, count = stage.passages[sea.boats[slot].passage], bridge.counts[slot]
+    prepare(
+        bridge.choices[slot],
+        bridge.outlooks[slot],
+        bridge.options[slot],
+        bridge.pilots[slot],
+        bridge.owns[slot],
+        sea.hulls[slot],
+        stage.waypoints[passage.first_waypoint : passage.end_waypoint],
+        bridge.tracks[slot, :count],
+        bridge.encounters[slot, :count],
+        observation,
+    )
+
+
+@kernel
+def decide(sea: Sea, bridge: Bridge, slot: int, q_values: Floats) -> None:
+    """The second half of a decision, which writes the order."""
+    conclude(
+        bridge.choices[slot],
+        bridge.outlooks[slot],
+        bridge.options[slot],
+        bridge.rollouts[slot],
+        bridge.pilots[slot],
+        bridge.owns[slot],
+        sea.hulls[slot],
+        bridge.tracks[slot, : bridge.counts[slot]],
+        bridge.encounters[slot, : bridge.counts[slot]],
+        q_values,
+        bridge.orders[slot],
+    )
+
+
+@kernel
+def _read_heading(believed: Record, boat: Record, motion: Record, accuracy: Record, time_s: float) -> None:
+    own_filter.update_yaw_rate(believed, time_s, motion.yaw_rate_radps)
+    own_filter.update_heading(believed, time_s, sensors.read_compass(boat, motion, accuracy), accuracy)
+
+
+@kernel
+def _report(
+    state: Record, is_new: bool, boat: Record, motion: Record, own: Record, truth: Record, accuracy: Record
+) -> bool:
+    """Feed this second's AIS and radar reports of one target to her filter, and say whether there were any."""
+    by_ais, by_radar = sensors.hears_ais(boat, truth), sensors.sees_echo(boat, motion, truth)
+    if by_ais:
+        east_m, north_m, speed_mps, course_rad = sensors.read_ais(boat, truth, accuracy)
+        _plot(state, is_new, boat.time_s, east_m, north_m, accuracy.ais_m, accuracy.ais_m, 0.0)
+        track_filter.update_velocity(
+            state, boat.time_s, speed_mps, course_rad, accuracy.ais_mps, accuracy.ais_course_rad
+        )
+    if by_radar:
+        range_m, sight_rad = sensors.read_radar(boat, motion, truth, accuracy)
+        east_m, north_m = own.east_m + range_m * math.cos(sight_rad), own.north_m + range_m * math.sin(sight_rad)
+        across_m = range_m * accuracy.radar_bearing_rad + accuracy.fix_m
+        _plot(state, is_new and not by_ais, boat.time_s, east_m, north_m, accuracy.radar_range_m, across_m, sight_rad)
+    return by_ais or by_radar
+
+
+@kernel
+def _plot(
+    state: Record,
+    is_new: bool,
+    time_s: float,
+    east_m: float,
+    north_m: float,
+    along_m: float,
+    across_m: float,
+    axis_rad: float,
+) -> None:
+    if is_new:
+        track_filter.start(state, time_s, east_m, north_m, along_m, across_m, axis_rad)
+    else:
+        track_filter.update_position(state, time_s, east_m, north_m, along_m, across_m, axis_rad)
+
+
+@kernel
+def _forget(contacts: Records, tracks: Records, encounters: Records, index: int, last_row: int) -> None:
+    """Drop a contact's track, moving the last track into her row."""
+    row = contacts[index].row
+    tracks[row], encounters[row] = tracks[last_row], encounters[last_row]
+    for other in range(len(contacts)):
+        if contacts[other].row == last_row:
+            contacts[other].row = row
+    contacts[index].row = -1

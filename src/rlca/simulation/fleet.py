@@ -1,0 +1,164 @@
+"""Sails many scenarios at once under one policy."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rlca.compiled import kernel
+from rlca.decision import observation, paper_observation
+from rlca.decision.actions import ACTIONS
+from rlca.decision.policy import Policy
+from rlca.risk.index import SAFE_DISTANCE_M
+from rlca.simulation.batch import Bridge, consider, decide, look_out, make_bridge, man, steer
+from rlca.simulation.scenario import Scenario
+from rlca.simulation.stage import Stage
+from rlca.simulation.world import LISTENING_S, Sea, World, approach
+from rlca.state import Floats, Records, layout
+from rlca.vessel.description import Vessel
+
+_LOG = layout("", first_row="i8", rows="i8", interventions="i8")
+_BATCH_BOATS = 256  # As many as stay in a core's cache.
+_BATCH_TARGETS = 50_000
+
+
+@dataclass(frozen=True)
+class Voyage:
+    """One scenario as sailed. A track's columns are those of the track file, one row a second."""
+
+    track: Floats
+    decisions: int
+    interventions: int
+    peers: dict[int, Floats] = field(default_factory=dict)
+    """The tracks of steered targets, by id."""
+
+
+def sail(
+    scenarios: Sequence[Scenario],
+    policy: Policy,
+    vessel: Vessel,
+    *,
+    guard: bool = True,
+    throttle: bool = True,
+    sensors: str = "ideal",
+    seed: int = 0,
+    safe_distance_m: float = SAFE_DISTANCE_M,
+) -> list[Voyage]:
+    """A voyage for each scenario, deciding once a second. None depends on what else is in the batch."""
+    voyages: dict[int, Voyage] = {}
+    for batch in _batches(scenarios):
+        lead_in_s = LISTENING_S if sensors == "realistic" else 0.0
+        world = World([scenarios[index] for index in batch], vessel, sensors, seed, lead_in_s)
+        voyages.update(zip(batch, _sail_world(world, policy, guard, throttle, float(safe_distance_m)), strict=True))
+    return [voyages[index] for index in range(len(scenarios))]
+
+
+def _batches(scenarios: Sequence[Scenario]) -> Iterator[list[int]]:
+    """Scenarios of like duration together, since a batch takes as many steps as its longest."""
+    batch: list[int] = []
+    boats = most_targets = 0
+    for index in sorted(range(len(scenarios)), key=lambda index: scenarios[index].direct_time_s):
+        targets = scenarios[index].targets
+        more = 1 + sum(target.route is not None for target in targets)
+        if batch and (boats + more > _BATCH_BOATS or (boats + more) * max(most_targets, len(targets)) > _BATCH_TARGETS):
+            yield batch
+            batch, boats, most_targets = [], 0, 0
+        batch.append(index)
+        boats, most_targets = boats + more, max(most_targets, len(targets))
+    if batch:
+        yield batch
+
+
+def _sail_world(world: World, policy: Policy, guard: bool, throttle: bool, safe_distance_m: float) -> list[Voyage]:
+    stage, sea, bridge = world.stage, world.sea, make_bridge(world.sea)
+    bridge.choices["by_rudder"], bridge.choices["has_guard"] = policy.by_rudder, guard and policy.avoids
+    room = stage.passages["time_limit_s"].astype(int) + 2
+    logs, rows = np.zeros(len(room), _LOG), np.empty((room.sum(), 6))
+    logs["first_row"] = room.cumsum() - room
+
+    observations = inputs = np.empty((len(room), observation.SIZE), np.float32)
+    if policy.card and policy.by_rudder:
+        inputs = np.empty((len(room), policy.card.observation_size), np.float32)
+    q_values, asking = np.zeros((0, ACTIONS), np.float32), np.zeros(len(room), np.int64)
+    _get_under_way(stage, sea, bridge, safe_distance_m, bool(throttle))
+    unvalued = np.zeros(ACTIONS, np.float32)
+    while count := _run_to_next_question(
+        stage, sea, bridge, logs, rows, q_values, unvalued, observations, inputs, asking
+    ):
+        q_values = policy.q_values(inputs[:count])
+
+    voyages: list[Voyage] = []
+    for boat_id, (first, length, interventions) in zip(stage.passages["id"].tolist(), logs.tolist(), strict=True):
+        track = rows[first : first + length].copy()
+        if boat_id:
+            voyages[-1].peers[boat_id] = track
+        else:
+            voyages.append(Voyage(track, length - 1, interventions))
+    return voyages
+
+
+@kernel
+def _get_under_way(stage: Stage, sea: Sea, bridge: Bridge, safe_distance_m: float, throttle: bool) -> None:
+    """Listen through the lead-in, up to but not including time 0."""
+    for slot in range(len(sea.boats)):
+        man(stage, sea, bridge, slot, safe_distance_m, throttle)
+    for time_s in range(round(sea.boats[0].time_s), 0):
+        for slot in range(len(sea.boats)):
+            look_out(stage, sea, bridge, slot)
+        for slot in range(len(sea.boats)):
+            approach(stage, sea, slot, time_s + 1.0)
+
+
+@kernel
+def _run_to_next_question(
+    stage: Stage,
+    sea: Sea,
+    bridge: Bridge,
+    logs: Records,
+    rows: Floats,
+    q_values: Floats,
+    unvalued: Floats,
+    observations: Floats,
+    inputs: Floats,
+    asking: Records,
+) -> int:
+    """Act on the policy's answers, and sail on until some boat needs another. Returns how many do: 0 at the end."""
+    answers = len(q_values)
+    for place in range(answers):
+        decide(sea, bridge, asking[place], q_values[place])
+    is_sailing = True
+    while is_sailing:
+        # All boats move before any looks out, so that each sees the others at its own time.
+        for slot in range(len(sea.boats)):
+            boat, motion, log = sea.boats[slot], sea.motions[slot], logs[slot]
+            if boat.finished:
+                continue
+            if log.rows:
+                log.interventions += bridge.choices[slot].guarded
+                steer(stage, sea, bridge, slot)
+            row = rows[log.first_row + log.rows]
+            row[0], row[1], row[2] = boat.time_s, motion.east_m, motion.north_m
+            row[3] = (90.0 - math.degrees(motion.yaw_rad)) % 360.0
+            row[4], row[5] = motion.speed_mps, math.degrees(motion.rudder_rad)
+            log.rows += 1
+        count, is_sailing = 0, False
+        for slot in range(len(sea.boats)):
+            if sea.boats[slot].finished:
+                continue
+            is_sailing = True
+            look_out(stage, sea, bridge, slot)
+            consider(stage, sea, bridge, slot, observations[count])
+            if bridge.choices[slot].by_rudder:
+                pilot, known = bridge.pilots[slot], bridge.counts[slot]
+                tracks, encounters = bridge.tracks[slot, :known], bridge.encounters[slot, :known]
+                east_m, north_m, own = pilot.goal_east_m, pilot.goal_north_m, bridge.owns[slot]
+                paper_observation.observe(own, tracks, encounters, east_m, north_m, pilot.leg_yaw_rad, inputs[count])
+            elif bridge.outlooks[slot].open_water:
+                decide(sea, bridge, slot, unvalued)
+                continue
+            asking[count] = slot
+            count += 1
+        if count:
+            return count
+    return 0

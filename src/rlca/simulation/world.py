@@ -1,0 +1,168 @@
+"""The true world: boats on their passages, and the ships around each."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rlca.compiled import kernel
+from rlca.geometry import norm
+from rlca.sensing.accuracy import ACCURACY, BY_NAME
+from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Scenario
+from rlca.simulation.stage import Stage, pack
+from rlca.state import Record, Records, layout
+from rlca.vessel.description import HULL, Vessel
+from rlca.vessel.hull import MOTION
+
+LISTENING_S = 60.0
+"""For how long realistic sensors have been running at time 0."""
+
+BOAT = layout(
+    "time_s current_east_mps current_north_mps",
+    passage="i8",
+    ships="i8",
+    waypoint="i8",
+    random="u8",
+    realistic="?",
+    arrived="?",
+    finished="?",
+)
+"""One boat's run. `ships` counts its targets, `waypoint` is the next to come near, and `random` seeds its noise."""
+
+TRUTH = layout(
+    "east_m north_m v_east_mps v_north_mps length_m next_ais_s next_radar_s",
+    id="i8",
+    status="i8",
+    knot="i8",
+    present="?",
+)
+"""A target as she really is, and when her next reports are due. One on a timed track is absent outside its span."""
+
+
+class Sea(NamedTuple):
+    """The state of every boat. `truth` has a row of targets for each."""
+
+    boats: Records
+    motions: Records
+    hulls: Records
+    accuracies: Records
+    truth: Records
+
+
+def make_sea(stage: Stage, boats: int, vessel: Vessel, sensors: str) -> Sea:
+    """Room for `boats` boats to sail any of the stage's passages."""
+    most_ships = int((stage.passages["end_ship"] - stage.passages["first_ship"]).max())
+    sea = Sea(*(np.zeros(boats, kind) for kind in (BOAT, MOTION, HULL, ACCURACY)), np.zeros((boats, most_ships), TRUTH))  # type: ignore[call-arg]
+    sea.hulls[:], sea.accuracies[:], sea.boats["realistic"] = vessel.hull(), BY_NAME[sensors], sensors == "realistic"
+    return sea
+
+
+class World:
+    """Scenarios ready to sail: boat i is on passage i, `lead_in_s` before its start."""
+
+    def __init__(
+        self,
+        scenarios: Sequence[Scenario],
+        vessel: Vessel,
+        sensors: str = "ideal",
+        seed: int = 0,
+        lead_in_s: float = 0.0,
+    ) -> None:
+        self.stage = pack(scenarios, vessel.length_m)
+        self.sea = make_sea(self.stage, len(self.stage.passages), vessel, sensors)
+        self.sea.boats["random"] = self.stage.passages["salt"] + np.uint64(seed % 2**32 << 32)
+        _launch_all(self.stage, self.sea, float(lead_in_s))
+
+
+@kernel
+def launch(stage: Stage, sea: Sea, slot: int, passage: int, lead_in_s: float) -> None:
+    """Put a boat on a passage, at time −`lead_in_s`."""
+    boat, start = sea.boats[slot], stage.passages[passage]
+    boat.passage, boat.ships, boat.waypoint = passage, start.end_ship - start.first_ship, start.first_waypoint
+    boat.current_east_mps, boat.current_north_mps = start.current_east_mps, start.current_north_mps
+    boat.arrived = boat.finished = False
+    for index in range(boat.ships):
+        ship, truth = stage.ships[start.first_ship + index], sea.truth[slot, index]
+        truth.id, truth.status, truth.length_m, truth.knot = ship.id, ship.status, ship.length_m, ship.first_knot
+        truth.next_ais_s = truth.next_radar_s = math.nan
+    approach(stage, sea, slot, 0.0 - lead_in_s)
+
+
+@kernel
+def approach(stage: Stage, sea: Sea, slot: int, time_s: float) -> None:
+    """Place a boat at a time up to 0, on the straight run that leads to its start."""
+    boat, motion = sea.boats[slot], sea.motions[slot]
+    start = stage.passages[boat.passage]
+    boat.time_s, motion.yaw_rad, motion.speed_mps = time_s, start.yaw_rad, start.speed_mps
+    motion.yaw_rate_radps, motion.rudder_rad = 0.0, sea.hulls[slot].rudder_offset_rad
+    v_east_mps, v_north_mps = ground_velocity(boat, motion)
+    motion.east_m, motion.north_m = start.east_m + v_east_mps * time_s, start.north_m + v_north_mps * time_s
+
+
+@kernel
+def ground_velocity(boat: Record, motion: Record) -> tuple[float, float]:
+    """A boat's velocity over ground."""
+    return (
+        motion.speed_mps * math.cos(motion.yaw_rad) + boat.current_east_mps,
+        motion.speed_mps * math.sin(motion.yaw_rad) + boat.current_north_mps,
+    )
+
+
+@kernel
+def place_ships(stage: Stage, sea: Sea, slot: int) -> None:
+    """Bring a boat's targets to its time, which must not run backwards."""
+    boat = sea.boats[slot]
+    first_ship, time_s = stage.passages[boat.passage].first_ship, boat.time_s
+    for index in range(boat.ships):
+        ship, truth = stage.ships[first_ship + index], sea.truth[slot, index]
+        if ship.peer >= 0:
+            peer, motion = sea.boats[ship.peer], sea.motions[ship.peer]
+            truth.present = peer.time_s >= time_s or not peer.finished
+            truth.east_m, truth.north_m = motion.east_m, motion.north_m
+            truth.v_east_mps, truth.v_north_mps = ground_velocity(peer, motion)
+        elif ship.end_knot > ship.first_knot:
+            knots = stage.knots
+            truth.present = knots[ship.first_knot, 0] <= time_s <= knots[ship.end_knot - 1, 0]
+            while truth.knot + 2 < ship.end_knot and knots[truth.knot + 1, 0] <= time_s:
+                truth.knot += 1
+            last, following = truth.knot, min(truth.knot + 1, ship.end_knot - 1)
+            span_s = max(knots[following, 0] - knots[last, 0], 1e-9)
+            truth.v_east_mps = (knots[following, 1] - knots[last, 1]) / span_s
+            truth.v_north_mps = (knots[following, 2] - knots[last, 2]) / span_s
+            truth.east_m = knots[last, 1] + truth.v_east_mps * (time_s - knots[last, 0])
+            truth.north_m = knots[last, 2] + truth.v_north_mps * (time_s - knots[last, 0])
+        else:
+            truth.present, truth.v_east_mps, truth.v_north_mps = True, ship.v_east_mps, ship.v_north_mps
+            truth.east_m, truth.north_m = (
+                ship.east_m + ship.v_east_mps * time_s,
+                ship.north_m + ship.v_north_mps * time_s,
+            )
+
+
+@kernel
+def check_progress(stage: Stage, sea: Sea, slot: int) -> None:
+    """Call each second. A run ends at the last waypoint, having come near the others in order, or at the time limit."""
+    boat, motion, waypoints = sea.boats[slot], sea.motions[slot], stage.waypoints
+    passage = stage.passages[boat.passage]
+    while not boat.arrived:
+        east_m, north_m = waypoints[boat.waypoint, 0], waypoints[boat.waypoint, 1]
+        radius_m, is_last = ARRIVAL_RADIUS_M, boat.waypoint == passage.end_waypoint - 1
+        if not is_last:
+            is_first = boat.waypoint == passage.first_waypoint
+            from_east_m = passage.east_m if is_first else waypoints[boat.waypoint - 1, 0]
+            from_north_m = passage.north_m if is_first else waypoints[boat.waypoint - 1, 1]
+            radius_m = max(radius_m, norm(east_m - from_east_m, north_m - from_north_m) / 4.0)
+        if norm(east_m - motion.east_m, north_m - motion.north_m) > radius_m:
+            break
+        boat.arrived = is_last
+        boat.waypoint += not is_last
+    boat.finished = boat.arrived or boat.time_s + 1.0 > passage.time_limit_s
+
+
+@kernel
+def _launch_all(stage: Stage, sea: Sea, lead_in_s: float) -> None:
+    for slot in range(len(sea.boats)):
+        launch(stage, sea, slot, slot, lead_in_s)
+    for slot in range(len(sea.boats)):
+        place_ships(stage, sea, slot)
