@@ -11,6 +11,7 @@ from rlca.errors import InputError
 COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module, summary)
     "import": ("import_", "Turn the close encounters in recorded AIS traffic into scenarios"),
+    "eval": ("evaluate", "Score policies on suites of scenarios"),
     "train": ("train", "Train a policy from a recipe"),
     "identify": ("identify", "Fit a vessel file to a zig-zag or turning trial"),
 }

@@ -1,0 +1,118 @@
+"""`rlca eval`: sail suites of scenarios under one or more policies, and score them."""
+
+import argparse
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rlca.cli import options
+
+if TYPE_CHECKING:
+    from rlca.assessment.evaluation import Case
+
+_LISTED_FAULTS = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sources",
+        nargs="+",
+        metavar="PATH",
+        help="a scenario file or name, a folder, a built-in suite (classic, imazu, imazu_ships, clock), or KIND:COUNT "
+        "random scenarios (mixed, turning, ships, convergent, passage, harbour, swap), such as mixed:1000",
+    )
+    options.add_sailing_arguments(parser, several_policies=True)
+    output = parser.add_argument_group("output")
+    output.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="write summary.json, runs.csv and the worst cases here; an interrupted run resumes from it",
+    )
+    output.add_argument(
+        "--worst",
+        type=options.within(int, 0, 999),
+        default=10,
+        metavar="N",
+        help="how many of each policy's worst cases go to --out (default: %(default)s)",
+    )
+    output.add_argument("--tracks", type=Path, metavar="DIR", help="write each track as DIR/[POLICY/]STEM.csv")
+    output.add_argument("--save-scenarios", type=Path, metavar="DIR", help="write each scenario as DIR/STEM.yaml")
+    output.add_argument("--json", action="store_true", help="print the summary as JSON")
+    options.add_parallel_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from rlca.assessment import tables
+    from rlca.assessment.evaluation import evaluate
+    from rlca.assessment.sources import open_suites
+    from rlca.assessment.summary import summarise
+    from rlca.decision.policy import load_policy
+    from rlca.vessel.description import load_vessel
+
+    vessel = load_vessel(args.vessel)
+    policies = {label: load_policy(source) for label, source in _labelled(args.policy or ["default"]).items()}
+    suites = open_suites(args.sources, args.seed)
+    store = args.out / ".unfinished" if args.out else None
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        bar = progress.add_task("Sailing", total=len(policies) * sum(len(suite.scenarios) for suite in suites))
+        results = evaluate(
+            suites,
+            policies,
+            vessel,
+            worst=args.worst if args.out else 0,
+            tracks=args.tracks,
+            scenarios=args.save_scenarios,
+            workers=args.workers,
+            cluster=args.cluster,
+            store=store,
+            on_progress=lambda runs: progress.advance(bar, runs),
+            **options.sailing_keywords(args),
+        )
+
+    summaries = summarise(results.runs)
+    settings = {"sources": args.sources, "vessel": vessel.model_dump(mode="json"), **options.sailing_keywords(args)}
+    if store:
+        (args.out / "summary.json").write_text(tables.as_json(summaries, settings) + "\n", encoding="utf-8")
+        tables.write_runs(results.runs, args.out / "runs.csv")
+        for label, cases in results.worst.items():
+            _save_cases(cases, args.out / "worst" / label)
+        shutil.rmtree(store)
+    if args.json:
+        print(tables.as_json(summaries, settings))
+        return
+    sections = [tables.side_by_side(summaries), tables.worst_faults(results.runs, _LISTED_FAULTS)]
+    notes = [tables.conditions(vessel, args.sensors, args.guard, args.throttle, args.safe_distance)]
+    if args.out:
+        notes.append(f"Results are in {args.out}")
+    print("\n\n".join(filter(None, [*sections, "\n".join(notes)])))
+
+
+def _labelled(given: list[str]) -> dict[str, str]:
+    """Each policy under the shortest end of its path that tells it from the others."""
+    sources = list(
+        dict.fromkeys(part for text in given for part in ([text] if Path(text).exists() else text.split(",")))
+    )
+    for depth in (1, 2, 3):
+        labels = ["_".join([*Path(source).absolute().parts[1:-1], Path(source).stem][-depth:]) for source in sources]
+        if len(set(labels)) == len(sources):
+            return dict(zip(labels, sources, strict=True))
+    return {f"{number}_{Path(source).stem}": source for number, source in enumerate(sources, 1)}
+
+
+def _save_cases(cases: "list[Case]", folder: Path) -> None:
+    """Each case as a scenario file and a track, numbered from the worst, in place of an earlier evaluation's."""
+    from rlca.assessment.track_file import write_track
+    from rlca.simulation.scenarios import save_scenario
+
+    for earlier in folder.glob("[0-9][0-9][0-9]_*.csv"):
+        earlier.with_suffix(".yaml").unlink(missing_ok=True)
+        earlier.unlink()
+    for place, case in enumerate(cases, 1):
+        folder.mkdir(parents=True, exist_ok=True)
+        save_scenario(case.scenario, folder / f"{place:03}_{case.scenario.name}.yaml")
+        write_track(case.voyage.track, folder / f"{place:03}_{case.scenario.name}.csv")
