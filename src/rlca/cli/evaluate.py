@@ -110,8 +110,8 @@ def _save_cases(cases: "list[Case]", folder: Path) -> None:
     from rlca.simulation.scenarios import save_scenario
 
     for earlier in folder.glob("[0-9][0-9][0-9]_*.csv"):
-        earlier.with_suffix(".yaml").unlink(missing_ok=True)
-        earlier.unlink()
+        for suffix in (".yaml", ".html", ".csv"):
+            earlier.with_suffix(suffix).unlink(missing_ok=True)
     for place, case in enumerate(cases, 1):
         folder.mkdir(parents=True, exist_ok=True)
         save_scenario(case.scenario, folder / f"{place:03}_{case.scenario.name}.yaml")
