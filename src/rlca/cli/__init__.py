@@ -12,6 +12,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module, summary)
     "import": ("import_", "Turn the close encounters in recorded AIS traffic into scenarios"),
     "eval": ("evaluate", "Score policies on suites of scenarios"),
+    "reproduce": ("reproduce", "Rerun the paper's experiments and draw its Figures 14 to 22"),
     "train": ("train", "Train a policy from a recipe"),
     "identify": ("identify", "Fit a vessel file to a zig-zag or turning trial"),
 }

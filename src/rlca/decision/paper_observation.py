@@ -1,4 +1,4 @@
-"""The paper's state (its equation 35) and actions (36).
+"""The paper's state (its equation 35).
 
     course, rate of turn, rudder, speed, the terminal's bearing; then per obstacle: distance, bearing, course, speed
 
@@ -8,15 +8,11 @@ the present leg runs 045°. Angles grow to starboard. Each value is centred and 
 
 import math
 
-import numpy as np
-
 from rlca.compiled import kernel
 from rlca.geometry import norm, wrap
 from rlca.risk.index import SAFE_DISTANCE_M
 from rlca.state import Floats, Record, Records
 
-LAYOUT = "paper/1"
-RUDDER_INCREMENTS_RAD = np.radians(np.arange(-5.0, 6.0))
 OWN_VALUES, OBSTACLE_VALUES = 5, 4
 COURSE, TERMINAL_BEARING = 0, 4
 DISTANCE, BEARING, OBSTACLE_COURSE = 0, 1, 2

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -52,6 +53,8 @@ class Learner:
             )
         self._loss = functional.huber_loss if self._settings.loss == "huber" else functional.mse_loss
         self._loss_sum, self._losses = torch.zeros((), device=device), 0
+        is_still = recipe.target.update == "hard" and not on_gpu
+        self._memo = _Memo(self.target, recipe.replay.capacity, actions) if is_still else None
         self._descend = _Graphed(self._gradient_step, device) if on_gpu else self._gradient_step
 
     def q_values(self, observations: Floats) -> Floats:
@@ -68,6 +71,8 @@ class Learner:
     def copy_to_target(self) -> None:
         """A hard target update."""
         self.target.load_state_dict(self.online.state_dict())
+        if self._memo:
+            self._memo.forget()
 
     def take_mean_loss(self) -> float | None:
         """The mean loss since the last call, or None if there was no update."""
@@ -79,7 +84,7 @@ class Learner:
     def targets(self, batch: Batch) -> Tensor:
         """What each Q(s, a) should be."""
         with torch.no_grad():
-            values = self.target(batch.next_observations)
+            values = self._memo.values(batch) if self._memo else self.target(batch.next_observations)
             chooser = self.online(batch.next_observations) if self._target_rule.double else values
             best = torch.where(batch.next_masks, chooser, -torch.inf).argmax(dim=1, keepdim=True)
             return batch.returns.addcmul(batch.discounts, values.gather(1, best)[:, 0].float())
@@ -118,6 +123,30 @@ class Learner:
             self._loss_sum += loss
             if self._target_rule.update == "soft":
                 torch._foreach_lerp_(self._target_weights, self._weights, self._target_rule.blend)
+
+
+class _Memo:
+    """A hard target stands still between copies, so each stored observation need pass through it only once.
+
+    With the paper's settings an observation is drawn about twelve times in that while.
+    """
+
+    def __init__(self, network: nn.Module, capacity: int, actions: int) -> None:
+        self._network, self._values, self._serials = network, torch.empty(capacity, actions), np.full(capacity, -1)
+
+    def forget(self) -> None:
+        self._serials.fill(-1)
+
+    def values(self, batch: Batch) -> Tensor:
+        serials = batch.serials.numpy()
+        places = serials % len(self._serials)
+        new = np.flatnonzero(self._serials[places] != serials)
+        if new.size:
+            # Repeating rows up to a round number spares oneDNN from building a kernel for every size of batch.
+            new = np.resize(new, min(len(serials), -(-new.size // 32) * 32))
+            self._values[places[new]] = self._network(batch.next_observations[new]).float()
+            self._serials[places[new]] = serials[new]
+        return self._values.index_select(0, torch.from_numpy(places))
 
 
 class _Graphed:

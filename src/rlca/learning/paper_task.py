@@ -9,6 +9,8 @@ from pydantic import Field
 
 from rlca.assessment.scoring import score
 from rlca.decision import paper_observation as state
+from rlca.decision.actions import RUDDER_STEPS_DEG
+from rlca.decision.card import Coverage, ModelCard
 from rlca.documents import Document
 from rlca.learning import paper_world
 from rlca.learning.task import HELD_OUT_SEED, Evaluation, Integers, QFunction, Step, Task, greedy
@@ -79,7 +81,7 @@ class PaperTask(Task):
         self.encounters = np.zeros(self.tracks.shape, ENCOUNTER)
         self.scenarios: dict[int, Scenario] = {}
         self.observations = np.zeros((boats, state.size(len(arena.obstacles))), np.float32)
-        self.masks = np.ones((boats, len(state.RUDDER_INCREMENTS_RAD)), np.bool_)
+        self.masks = np.ones((boats, len(RUDDER_STEPS_DEG)), np.bool_)
         self._logs = np.zeros((boats, settings.max_steps + 1, 6))
         self._step = Step(np.zeros(boats), np.ones(boats, np.bool_), np.zeros(boats, np.bool_))
         PaperTask.step(self, np.zeros(boats, np.int64))
@@ -95,6 +97,11 @@ class PaperTask(Task):
     def track(self, boat: int) -> Floats:
         """A boat's episode so far, in the columns of a track file."""
         return self._logs[boat, : self.boats[boat]["steps"] + 1].copy()
+
+    def metadata(self) -> dict[str, str]:
+        arena = self.settings.arena
+        coverage = Coverage.around(self.vessel, speed_mps=(arena.speed_mps, arena.speed_mps))
+        return ModelCard.for_paper(len(arena.obstacles), coverage).to_metadata()
 
     def categories(self) -> Integers:
         bins = self.settings.categories

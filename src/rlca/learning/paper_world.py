@@ -3,7 +3,8 @@
 import math
 
 from rlca.compiled import kernel
-from rlca.decision.paper_observation import RUDDER_INCREMENTS_RAD, observe
+from rlca.decision.actions import RUDDER_STEPS_DEG
+from rlca.decision.paper_observation import observe
 from rlca.geometry import clamp, closest_within, cpa, norm, wrap
 from rlca.learning.task import Flags, Integers
 from rlca.risk import roles
@@ -53,7 +54,7 @@ def advance(
         if restarting[index]:
             start_watch(boat.watch, SAFE_DISTANCE_M)
         else:
-            _sail(rules, vessel, boat, tracks[index], RUDDER_INCREMENTS_RAD[actions[index]])
+            _sail(rules, vessel, boat, tracks[index], math.radians(RUDDER_STEPS_DEG[actions[index]]))
         _look(boat, tracks[index], encounters[index])
         goal = rules.goal_east_m, rules.goal_north_m
         observe(boat.own, tracks[index], encounters[index], goal[0], goal[1], rules.leg_yaw_rad, observations[index])

@@ -15,7 +15,6 @@ from rlca.learning.task import Task
 from rlca.vessel.description import Vessel, load_vessel
 
 TASKS = {
-    "banana": "rlca.learning.banana_task:BananaTask",
     "clearance": "rlca.learning.clearance_task:ClearanceTask",
     "gymnasium": "rlca.learning.gymnasium_task:GymnasiumTask",
     "paper": "rlca.learning.paper_task:PaperTask",

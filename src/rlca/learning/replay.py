@@ -27,6 +27,8 @@ class Batch(NamedTuple):
     discounts: Tensor
     next_observations: Tensor
     next_masks: Tensor
+    serials: Tensor
+    """A number for each next observation, which no other in the run shares."""
 
 
 class ReplayBuffer:
@@ -80,13 +82,15 @@ class ReplayBuffer:
         returns, discounts = np.empty((2, count), np.float32)
         rule = self._returns.n_step, self._returns.discount, self._returns.cut_at_exploration
         _follow(self._moves, self._boats, newest_row, rule, slots, next_slots, actions, returns, discounts)
+        places, next_places = slots % self._size, next_slots % self._size
         return Batch(
-            self._observations.index_select(0, torch.from_numpy(slots)).float(),
+            self._observations.index_select(0, torch.from_numpy(places)).float(),
             torch.from_numpy(actions),
             torch.from_numpy(returns),
             torch.from_numpy(discounts),
-            self._observations.index_select(0, torch.from_numpy(next_slots)).float(),
-            torch.from_numpy(self._masks.take(next_slots, axis=0)),
+            self._observations.index_select(0, torch.from_numpy(next_places)).float(),
+            torch.from_numpy(self._masks.take(next_places, axis=0)),
+            torch.from_numpy(next_slots),
         )
 
     @property
@@ -107,7 +111,7 @@ def _follow(
     returns: Floats,
     discounts: Floats,
 ) -> None:
-    """Sum each slot's rewards over up to n steps, and leave `slots` and `next_slots` as places in the ring."""
+    """Sum each slot's rewards over up to n steps, and find the slot that the sum stops at."""
     n_step, discount, cut_at_exploration = rule
     size = len(moves)
     for i in range(len(slots)):
@@ -119,5 +123,4 @@ def _follow(
             slot += boats
             if move.ended or slot >= newest_row or (cut_at_exploration and moves[slot % size].explored):
                 break
-        slots[i] %= size
-        next_slots[i], actions[i], returns[i], discounts[i] = slot % size, moves[slots[i]].action, total, weight
+        next_slots[i], actions[i], returns[i], discounts[i] = slot, moves[slots[i] % size].action, total, weight

@@ -56,7 +56,7 @@ class RunFolder:
             file.seek(0, os.SEEK_END)
         self._episodes = csv.writer(self._logs[EPISODES])
         if self._logs[EPISODES].tell() == 0:
-            self._episodes.writerow(["steps", "length", "return"])
+            self._episodes.writerow(["steps", "length", "episode_return"])
         stale_from = checkpoint.progress.steps + 1 if checkpoint else None
         self._board = SummaryWriter(str(path / TENSORBOARD), purge_step=stale_from)
 

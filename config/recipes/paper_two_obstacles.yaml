@@ -1,0 +1,7 @@
+# For Figures 21 and 22. The paper does not say how this model was trained: the starts are assumed.
+extends: paper
+task_settings:
+  arena:
+    obstacles:
+    - {fraction: 0.35}
+    - {fraction: 0.7, scatter_m: 150}
