@@ -1,6 +1,6 @@
 """What fusion needs to be told."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -21,3 +21,8 @@ class FusionSettings(Document):
     antenna_forward_m: float = Field(default=0.0, ge=-500, le=500, description="of the GNSS, from the boat's centre")
     antenna_starboard_m: float = Field(default=0.0, ge=-100, le=100, description="of the GNSS, from the boat's centre")
     links: tuple[str, ...] = Field(default=(), description="the links that health lists even if they are never heard")
+
+    @classmethod
+    def aboard(cls, vessel: Document, **others: Any) -> Self:
+        """With the compass and antenna offsets of a vessel file."""
+        return cls(**vessel.model_dump(include=set(cls.model_fields)), **others)

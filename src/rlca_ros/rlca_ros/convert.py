@@ -1,11 +1,14 @@
 """Between the core's records and messages. They share their field names."""
 
+from collections.abc import Mapping
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
+from rlca.sensing.picture import Identity
 from rlca.state import Record, Records
+from rlca_interfaces import msg
 
 
 def to_messages(message_type: Any, records: Records) -> list[Any]:
@@ -23,3 +26,18 @@ def to_records(dtype: np.dtype[Any], messages: list[Any]) -> Records:
 
 def to_record(dtype: np.dtype[Any], message: Any) -> Record:
     return to_records(dtype, [message])[0]
+
+
+def to_tracks(tracks: Records, identities: Mapping[int, Identity]) -> list[msg.Track]:
+    messages = to_messages(msg.Track, tracks)
+    for message in messages:
+        mmsi, radar_id, name = identities.get(message.id, Identity())
+        message.mmsi, message.radar_id, message.name = mmsi or 0, -1 if radar_id is None else radar_id, name or ""
+    return messages
+
+
+def to_identities(tracks: list[msg.Track]) -> dict[int, Identity]:
+    return {
+        track.id: Identity(track.mmsi or None, None if track.radar_id < 0 else track.radar_id, track.name or None)
+        for track in tracks
+    }

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from rlca import defaults
 from rlca.documents import Document
 
 
@@ -15,29 +16,41 @@ class Parameters(Document):
 
 
 class VesselParameters(Parameters):
-    vessel: str = Field("lanxin", description="a built-in vessel or a vessel file")
+    vessel: str = Field(defaults.VESSEL, description="a built-in vessel or a vessel file")
 
 
-class SimulatorParameters(VesselParameters):
-    scenario: str = Field("three_ships", description="a built-in scenario, or a YAML or DNV JSON file")
-    out: str = Field("", description="the folder for own.csv and report.html; empty: a new one under runs/")
-    speedup: float = Field(0.0, ge=0, le=10_000, description="simulated seconds a second; 0: as fast as it goes")
-    sensors: Literal["ideal", "realistic"] = Field("ideal", description="whether the instruments have noise and gaps")
-    seed: int = Field(0, ge=0, le=2**32 - 1, description="of the sensors' noise")
+class SensorParameters(VesselParameters):
+    sensors: Literal["ideal", "realistic"] = Field("ideal", description="ideal, or realistic: with noise and gaps")
 
 
-class FusionParameters(Parameters):
+class PolicyParameters(VesselParameters):
+    policy: str = Field(defaults.POLICY, description="default, paper, vo, hold or an ONNX file")
+    guard: bool = Field(True, description="whether the guard may overrule the policy")
+    throttle: bool = Field(True, description="whether the policy may order speeds")
+
+
+class FusionParameters(SensorParameters):
     pass
 
 
 class RiskParameters(Parameters):
-    safe_distance_m: float = Field(30.0, ge=1, le=5000, description="the least passing distance, from a small craft")
+    safe_distance_m: float = Field(
+        defaults.SAFE_DISTANCE_M, ge=1, le=5000, description="the safe distance from a small craft; ships get more"
+    )
 
 
-class DecisionParameters(VesselParameters):
-    policy: str = Field("default", description="default, paper, vo, hold or an ONNX file")
-    guard: bool = Field(True, description="whether the guard may overrule the policy")
+class DecisionParameters(PolicyParameters):
+    pass
 
 
 class RudderParameters(VesselParameters):
     pass
+
+
+class SimulatorParameters(SensorParameters, PolicyParameters, RiskParameters):
+    """The policy and the safe distance are for the report, and for targets that have a route of their own."""
+
+    scenario: str = Field(defaults.SCENARIO, description="a built-in scenario, or a YAML or DNV JSON file")
+    out: str = Field("", description="the folder for own.csv and report.html; empty: a new one under runs/")
+    speedup: float = Field(0.0, ge=0, le=10_000, description="simulated seconds a second; 0: as fast as it goes")
+    seed: int = Field(0, ge=0, le=2**32 - 1, description="of the sensors' noise")

@@ -1,7 +1,22 @@
 """The simulator and the four stages, in lock-step."""
 
-from rlca_bringup.graph import Graph, Member
+from rlca.outputs import output_folder
+from rlca.simulation.scenarios import load_scenario
+from rlca.vessel.description import load_vessel
+from rlca_bringup.graph import Graph, Member, Plan
 from rlca_ros import parameters
+
+
+def prepare(plan: Plan) -> None:
+    """Refuse bad files once, before any node starts, and have the nodes agree whichever a parameter file named."""
+    simulator, settings = plan.settings["simulator"], plan.settings
+    load_scenario(simulator["scenario"])
+    load_vessel(simulator["vessel"])
+    simulator |= {name: settings["decision"][name] for name in ("policy", "guard", "throttle")}
+    simulator["safe_distance_m"] = settings["risk"]["safe_distance_m"]
+    simulator["out"] = str(output_folder(simulator["out"], simulator["scenario"]))
+    settings["fusion"]["sensors"] = simulator["sensors"]
+
 
 GRAPH = Graph(
     name="sim",
@@ -10,11 +25,13 @@ GRAPH = Graph(
         Member(
             "simulator", parameters.SimulatorParameters, ("scenario", "out", "speedup", "sensors", "seed", "vessel")
         ),
-        Member("fusion", parameters.FusionParameters),
+        Member("fusion", parameters.FusionParameters, ("vessel",)),
         Member("risk", parameters.RiskParameters, ("safe_distance_m",)),
-        Member("decision", parameters.DecisionParameters, ("policy", "guard", "vessel")),
+        Member("decision", parameters.DecisionParameters, ("policy", "guard", "throttle", "vessel")),
         Member("rudder", parameters.RudderParameters, ("vessel",)),
+        Member("markers", parameters.Parameters),
     ),
     lock_step=True,
     one_process=True,
+    prepare=prepare,
 )

@@ -1,0 +1,63 @@
+"""One simulated run from start to finish: its logbook, its verdict and the files that it leaves."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from rlca.assessment.logbook import Logbook
+from rlca.assessment.passages import print_passages
+from rlca.assessment.report import write_report
+from rlca.assessment.scoring import score
+from rlca.assessment.track_file import write_track
+from rlca.decision.navigator import Decision
+from rlca.sensing.picture import Identity
+from rlca.simulation.loop import Outfit
+from rlca.simulation.scenario import Scenario
+from rlca.simulation.simulator import Simulator
+from rlca.state import Record, Records
+
+
+class Outing:
+    """Shared by `rlca sim` and the simulator node, which differ only in who answers the `simulator`."""
+
+    def __init__(self, scenario: Scenario, outfit: Outfit, seed: int, out: Path) -> None:
+        self.simulator = Simulator(scenario, outfit.vessel, sensors=outfit.sensors, seed=seed, crew=outfit.crew)
+        out.mkdir(parents=True, exist_ok=True)
+        self._scenario, self._outfit, self._out = scenario, outfit, out
+        self._decisions = self._interventions = 0
+        facts = {
+            "Policy": outfit.policy.name,
+            "Guard": "on" if outfit.guard and outfit.policy.avoids else "off",
+            "Vessel": outfit.vessel.name + ("" if outfit.vessel.identified else " (assumed coefficients)"),
+            "Sensors": outfit.sensors,
+        }
+        route = np.array([(corner.east_m, corner.north_m) for corner in scenario.route])
+        self.book = Logbook(scenario.name, route, facts=facts, own_length_m=outfit.vessel.length_m)
+
+    def log(
+        self,
+        origin: tuple[float, float],
+        own: Record,
+        tracks: Records,
+        encounters: Records,
+        decision: Decision,
+        identities: Mapping[int, Identity],
+    ) -> None:
+        """Enter one second, moved from fusion's frame about `origin` to the scenario's plane."""
+        own, tracks = np.array(own)[()], tracks.copy()
+        for name, shift_m in zip(("east_m", "north_m"), self.simulator.chart.to_plane(*origin), strict=True):
+            own[name] += shift_m
+            tracks[name] += shift_m
+        self.book.add(own, tracks, encounters, decision, identities)
+        self._decisions += 1
+        self._interventions += decision.guarded
+
+    def finish(self) -> None:
+        """Write the track and the report, and print how it went."""
+        voyage = self.simulator.voyage(self._decisions, self._interventions)
+        write_track(voyage.track, self._out / "own.csv")
+        self.book.verdict = score(self._scenario, voyage, self._outfit.safe_distance_m)
+        report = write_report(self.book, self._out / "report.html")
+        print_passages(self.book)
+        print(f"Report: {report}", flush=True)

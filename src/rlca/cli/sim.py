@@ -1,0 +1,40 @@
+"""`rlca sim`: one scenario through the whole loop, NMEA included, without ROS."""
+
+import argparse
+from pathlib import Path
+
+from rlca import defaults
+from rlca.cli import options
+from rlca.outputs import output_folder
+from rlca.simulation.scenarios import load_scenario
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    what = "a built-in name, or a YAML or DNV JSON file (default: %(default)s)"
+    parser.add_argument("scenario", nargs="?", default=defaults.SCENARIO, metavar="SCENARIO", help=what)
+    parser.add_argument("--out", metavar="DIR", help="gets own.csv and report.html (default: a new folder under runs/)")
+    parser.add_argument("--png", type=Path, metavar="FILE", help="also draw the encounter as a picture")
+    options.add_sailing_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    scenario = load_scenario(args.scenario)
+
+    from rlca.assessment.outing import Outing
+    from rlca.decision.policy import load_policy
+    from rlca.simulation.loop import Outfit, sail_through_nmea
+    from rlca.vessel.description import load_vessel
+
+    keywords = options.sailing_keywords(args)
+    seed = keywords.pop("seed")
+    outfit = Outfit(load_vessel(args.vessel), load_policy(args.policy), **keywords)
+    outing = Outing(scenario, outfit, seed, output_folder(args.out, args.scenario))
+    for picture, encounters, decision in sail_through_nmea(outing.simulator, outfit):
+        assert picture.frame is not None
+        origin = picture.frame.lat, picture.frame.lon
+        outing.log(origin, picture.own, picture.tracks, encounters, decision, picture.identities)
+    outing.finish()
+    if args.png:
+        from rlca.assessment.figure import write_figure
+
+        print(f"Picture: {write_figure(outing.book, args.png)}")

@@ -1,0 +1,7 @@
+"""The defaults that the command line and the nodes share. This imports nothing, so that launchers start quickly."""
+
+POLICY = "default"
+SAFE_DISTANCE_M = 30.0
+"""From a small craft, as in the paper."""
+SCENARIO = "three_ships"
+VESSEL = "lanxin"

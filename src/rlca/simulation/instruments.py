@@ -1,0 +1,98 @@
+"""One simulated boat's instruments, speaking NMEA 0183 about what the sensor models report."""
+
+import cmath
+import math
+
+from rlca.sensing import encode
+from rlca.sensing.frame import LocalFrame
+from rlca.simulation import sensors
+from rlca.simulation.scenario import Scenario
+from rlca.simulation.world import Sea
+from rlca.state import Record, Status
+from rlca.units import compass_from_yaw
+from rlca.vessel.description import Vessel
+
+_STATIC_PERIOD_S = 360.0
+_SHIP_MMSIS = range(201_000_000, 776_000_000)
+_FIRST_MADE_UP_MMSI = 200_000_001  # No country has the prefix 200.
+
+
+class Chart:
+    """Lays a scenario's plane on the earth, with the boat's start at `origin`."""
+
+    def __init__(self, scenario: Scenario, origin: tuple[float, float]) -> None:
+        self.frame = LocalFrame(*origin)
+        self._east_m, self._north_m = scenario.own.east_m, scenario.own.north_m
+
+    def to_geodetic(self, east_m: float, north_m: float) -> tuple[float, float]:
+        return self.frame.to_geodetic(east_m - self._east_m, north_m - self._north_m)
+
+    def to_plane(self, lat: float, lon: float) -> tuple[float, float]:
+        east_m, north_m = self.frame.to_local(lat, lon)
+        return east_m + self._east_m, north_m + self._north_m
+
+
+class Instruments:
+    """Those of the boat in one slot of a sea. They have the offsets that its vessel file tells fusion to take out."""
+
+    def __init__(self, sea: Sea, slot: int, scenario: Scenario, vessel: Vessel, chart: Chart, utc_s: float) -> None:
+        self._boat, self._motion, self._accuracy = sea.boats[slot], sea.motions[slot], sea.accuracies[slot]
+        self._truth = list(sea.truth[slot, : self._boat["ships"]])
+        self._vessel, self._chart, self._utc_s = vessel, chart, utc_s
+        self._names = {target.id: target.name or f"Target {target.id}" for target in scenario.targets}
+        self._static_due_s = [-math.inf] * len(self._truth)
+        self._convergence_rad = 0.0
+
+    def read(self, whole_second: bool) -> list[str]:
+        """The compass and the rudder angle, and on a whole second the fix, AIS and radar too."""
+        motion = self._motion
+        if whole_second:
+            place = self._chart.to_geodetic(motion["east_m"], motion["north_m"])
+            self._convergence_rad = float(self._chart.frame.true_north_rad(*place))
+        yaw_rad = sensors.read_compass(self._boat, motion, self._accuracy)
+        lines = [
+            encode.hdt(self._compass(yaw_rad) - self._vessel.compass_offset_deg),
+            encode.rot(motion["yaw_rate_radps"]),
+            encode.rsa(math.degrees(motion["rudder_rad"])),
+        ]
+        if whole_second:
+            lines.append(self._fix())
+            for index, truth in enumerate(self._truth):
+                if truth["present"]:
+                    lines += self._ais(index, truth)
+                    lines += self._radar(index, truth)
+        return lines
+
+    def _compass(self, yaw_rad: float) -> float:
+        """The true direction of a yaw, where the boat is."""
+        return compass_from_yaw(yaw_rad - self._convergence_rad)
+
+    def _fix(self) -> str:
+        east_m, north_m, v_east_mps, v_north_mps = sensors.read_fix(self._boat, self._motion, self._accuracy)
+        antenna = complex(self._vessel.antenna_forward_m, -self._vessel.antenna_starboard_m)
+        antenna *= cmath.rect(1.0, self._motion["yaw_rad"])
+        lat, lon = self._chart.to_geodetic(east_m + antenna.real, north_m + antenna.imag)
+        sog_mps, course_rad = cmath.polar(complex(v_east_mps, v_north_mps))
+        return encode.rmc(self._utc_s + self._boat["time_s"], lat, lon, sog_mps, self._compass(course_rad))
+
+    def _ais(self, index: int, truth: Record) -> list[str]:
+        target_id, status, time_s = int(truth["id"]), Status(truth["status"]), self._boat["time_s"]
+        mmsi = target_id if target_id in _SHIP_MMSIS else _FIRST_MADE_UP_MMSI + index
+        class_b = bool(truth["length_m"] < sensors.CLASS_A_LENGTH_M)
+        lines = []
+        if time_s >= self._static_due_s[index]:
+            self._static_due_s[index] = time_s + _STATIC_PERIOD_S
+            name = self._names.get(target_id, self._vessel.name)
+            lines += encode.vdm_static(mmsi, name, truth["length_m"], status=status, class_b=class_b)
+        if sensors.hears_ais(self._boat, truth):
+            east_m, north_m, sog_mps, course_rad = sensors.read_ais(self._boat, truth, self._accuracy)
+            lat, lon = self._chart.to_geodetic(east_m, north_m)
+            cog_deg = self._chart.frame.compass(course_rad, lat, lon)
+            lines.append(encode.vdm_position(mmsi, lat, lon, sog_mps, cog_deg, status=status, class_b=class_b))
+        return lines
+
+    def _radar(self, index: int, truth: Record) -> list[str]:
+        if not sensors.sees_echo(self._boat, self._motion, truth):
+            return []
+        range_m, bearing_rad = sensors.read_radar(self._boat, self._motion, truth, self._accuracy)
+        return [encode.ttm(index + 1, range_m, self._compass(bearing_rad))]
