@@ -1,5 +1,6 @@
 import http.client
 import socket
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -9,12 +10,13 @@ from rlca.errors import InputError
 from rlca.state import ORDER, blank
 
 SCRIPT = "<script>window.ran=1</script>"
+DECISION = SimpleNamespace(reason="give way, 30° to starboard, Rule 14", target_id=2, guarded=True)
 SHIPS = [("FAR", 5000, 0, 0, 5), (SCRIPT, -20, 305, 0, -5)]
 
 
 @pytest.fixture
 def console():
-    console = Console("boat", 0, utc=False)
+    console = Console("boat", 0)
     yield console
     console.close()
 
@@ -32,7 +34,7 @@ def test_the_page_shows_the_state_and_says_when_it_is_stale(console, page, pictu
     live = "document.querySelector('body:not(.stale) #alarms li') && document.body.innerText"
     for _ in range(300):
         console.show_picture(*picture)
-        console.show_intent(blank(ORDER, yaw_rad=1.0), "give way, 30° to starboard, Rule 14", 2, True)
+        console.show_intent(DECISION, blank(ORDER, yaw_rad=1.0))
         console.show_helm("engaged", "by the operator", False, [])
         console.show_health("recorder", 2, "the disk is full")
         page.wait_for_timeout(200)
@@ -45,11 +47,11 @@ def test_the_page_shows_the_state_and_says_when_it_is_stale(console, page, pictu
 
     page.wait_for_selector(".stale #stale:has-text('STALE')")
     page.wait_for_selector("#mode:has-text('mode unknown')")
-    assert page.inner_text("#intent-text") == "no decision"
+    assert page.inner_text("#intent-text") == "none"
 
 
 def test_the_page_goes_stale_when_the_console_is_gone(page):
-    console = Console("boat", 0, utc=False)
+    console = Console("boat", 0)
     page.goto(console.url)
     page.wait_for_selector("#stale:has-text('no new picture')")
     console.close()
@@ -76,4 +78,4 @@ def test_browsers_that_never_read_hold_nobody_up(console, pictures):
 
 def test_a_port_in_use_is_named(console):
     with pytest.raises(InputError, match="choose another with console_port"):
-        Console("boat", urlsplit(console.url).port, utc=False)
+        Console("boat", urlsplit(console.url).port)

@@ -81,8 +81,8 @@ def test_names_stay_text_in_csv_and_terminals(logbook_of, capsys):
     [
         ("8_16_early_and_apparent", "Rules 8 and 16 broken"),
         ("17c_no_port_turn", "Rule 17(c) broken"),
-        ("too_close", "too close"),
+        ("too_close 15_astern 8_16_early", "too close, Rules 8, 15 and 16 broken"),
     ],
 )
 def test_faults_in_words(fault, words):
-    assert wording.fault_words(fault) == words
+    assert wording.fault_words(*fault.split()) == words

@@ -25,8 +25,8 @@ _ENCOUNTER_FIELDS = ("role", "dcpa_m", "tcpa_s", "safe_distance_m", "risk")
 class Console:
     """Each `show_…` replaces one part of the state. The page is told the age of every part. Port 0 takes a free one."""
 
-    def __init__(self, title: str, port: int, *, utc: bool) -> None:
-        self._page = pages.render("console.html", title=title, utc=utc).encode()
+    def __init__(self, title: str, port: int) -> None:
+        self._page = pages.render("console.html", title=title).encode()
         self._parts: dict[str, tuple[float, Callable[[], Any]]] = {}
         self._sockets: dict[int, Any] = {}
         try:
@@ -48,14 +48,17 @@ class Console:
                 | _numbers(encounter, _ENCOUNTER_FIELDS)
                 for track, encounter in zip(tracks, encounters, strict=True)
             ]
-            return {"own": _numbers(own, _OWN_FIELDS), "targets": targets}
+            utc = bool(own["time_s"] > wording.UNIX_TIME_S)
+            clock = wording.clock(own["time_s"], utc) + " UTC" * utc
+            return {"clock": clock, "own": _numbers(own, _OWN_FIELDS), "targets": targets}
 
         # Described only when a browser asks, so that an unwatched console costs next to nothing.
         self._parts["picture"] = time.monotonic(), describe
 
-    def show_intent(self, order: Record, reason: str, target_id: int, guarded: bool) -> None:
+    def show_intent(self, decision: Any, order: Record) -> None:
         yaw_rad = pages.finite(order["yaw_rad"], 3) if order["steering"] == Steering.HEADING else None
-        self._show("intent", reason=reason, target_id=target_id, guarded=guarded, order_yaw_rad=yaw_rad)
+        facts = {"target_id": decision.target_id, "guarded": decision.guarded, "order_yaw_rad": yaw_rad}
+        self._show("intent", reason=wording.intent(decision), **facts)
 
     def show_waters(self, waters: Mapping[str, Any]) -> None:
         """`waters` is as `pages.waters` gives it."""

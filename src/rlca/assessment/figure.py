@@ -17,7 +17,7 @@ from rlca.assessment.logbook import Logbook, by_target
 from rlca.assessment.passages import Passage, featured, outcome, passages
 from rlca.state import Records, Role
 
-_HULL = np.array([1, 0.35 + 0.27j, -1 + 0.27j, -1 - 0.27j, 0.35 - 0.27j]) / 2
+_HULL = np.array([1, 0.1 + 0.38j, -1 + 0.38j, -1 - 0.38j, 0.1 - 0.38j]) / 2
 _TIME_TICKS = {"nbins": 6, "steps": [1, 1.2, 1.8, 3, 6, 10]}
 
 
@@ -30,7 +30,7 @@ def write_figure(book: Logbook, path: Path | str) -> Path:
     axes = figure.subplot_mosaic("cd;ch;cb", width_ratios=(1.6, 1))
     chart = axes["c"]
     chart.set_facecolor(colours["water"])
-    chart.set_title(f"{book.title}: {outcome(book, ranked)[0]}", loc="left", weight="bold", parse_math=False)
+    chart.set_title(f"{book.title} · {outcome(book, ranked)[0]}", loc="left", weight="bold", parse_math=False)
     _draw_waters(chart, book, entries, colours)
     has_own = np.isfinite(entries["east_m"]).any()
     for key, rows in targets.items():
@@ -56,7 +56,7 @@ def _positions(rows: Records) -> Records:
 
 
 def _draw_waters(chart: Axes, book: Logbook, entries: Records, colours: dict[str, str]) -> None:
-    waters = pages.waters(book)
+    waters = pages.waters(book.route, book.area)
     for ring in waters["outline"]:
         chart.add_artist(Polygon(ring, fill=False, color=colours["limit"], ls="--"))
     for ring in waters["keep_out"]:
@@ -69,7 +69,9 @@ def _draw_waters(chart: Axes, book: Logbook, entries: Records, colours: dict[str
 def _frame(chart: Axes, book: Logbook, entries: Records, shown: list[tuple[Passage, Records, str]]) -> float:
     """Limit the chart to our track, the route and the passes. Returns the longer side in metres."""
     passes = [each.target_at_closest for rank, (each, _, _) in enumerate(shown) if not rank or each.role != Role.NONE]
-    points = np.array([*entries[["east_m", "north_m"]].tolist(), *pages.waters(book)["route"], *passes])
+    points = np.array(
+        [*entries[["east_m", "north_m"]].tolist(), *pages.waters(book.route, book.area)["route"], *passes]
+    )
     low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
     span_m = max(float((high - low).max()), 200.0)
     chart.ignore_existing_data_limits = True
@@ -107,7 +109,7 @@ def _draw_own(
     for row in entries[np.searchsorted(entries["elapsed_s"], stamps_s[stamps_s <= entries["elapsed_s"][-1]])]:
         at = complex(row["east_m"], row["north_m"])
         _draw_hull(chart, at, row["yaw_rad"], max(book.own_length_m, span_m / 26), colours["own"], 1)
-        _write(chart, at, wording.duration(row["elapsed_s"]), colours["own"], (9, -5))
+        _write(chart, at, wording.duration(row["elapsed_s"]), colours["own"], (9, -6))
 
 
 def _draw_target(
@@ -117,18 +119,19 @@ def _draw_target(
     name = f"{passage.label}, {wording.role_words(passage.role)}"
     # Added as an artist, so that a long track does not widen the frame.
     chart.add_artist(Line2D(rows["east_m"], rows["north_m"], color=colour, lw=1.4, label=name))
-    for stamp_s in stamps_s[(stamps_s >= elapsed_s[0]) & (stamps_s <= elapsed_s[-1])]:
+    for number, stamp_s in enumerate(stamps_s[(stamps_s >= elapsed_s[0]) & (stamps_s <= elapsed_s[-1])]):
         row = rows[np.searchsorted(elapsed_s, stamp_s)]
         at, yaw_rad = complex(row["east_m"], row["north_m"]), math.atan2(row["v_north_mps"], row["v_east_mps"])
-        _draw_hull(chart, at, yaw_rad, max(float(row["length_m"]), span_m / 26), colour, 0.8)
-        _write(chart, at, wording.duration(stamp_s), colour, (-7, 9))
+        _draw_hull(chart, at, yaw_rad, max(float(row["length_m"]), span_m / 26), colour, 0.55 if number else 1)
+        if not number:
+            _write(chart, at, wording.duration(stamp_s), colour, (-7, 9))
     ends = passage.own_at_closest, passage.target_at_closest
     radii_m = pages.OWN_DOMAIN_M, passage.safe_distance_m - pages.OWN_DOMAIN_M
     for centre, radius_m in zip(ends, radii_m, strict=True):
         chart.add_artist(Circle(centre, radius_m, fc=colour + "22", ec=colour, lw=0.8))
     chart.add_artist(Polygon(ends, closed=False, fill=False, color=colour, ls=":", lw=1.4))
-    side = 1 if ends[1][0] > ends[0][0] else -1
-    _write(chart, complex(*ends[1]), wording.distance(passage.closest_m), colour, (11 * side, -9), bold=True)
+    side = -1 if ends[1][0] > ends[0][0] else 1
+    _write(chart, complex(*ends[0]), wording.distance(passage.closest_m), colour, (9 * side, 5), bold=True)
 
 
 def _draw_furniture(chart: Axes, colours: dict[str, str]) -> None:
@@ -160,7 +163,7 @@ def _draw_panels(
     steered = entries[np.isfinite(entries["yaw_rad"])]
     course.plot(steered["elapsed_s"], 90 - np.degrees(np.unwrap(steered["yaw_rad"])), color=colours["own"])
     course.yaxis.set_major_formatter(FuncFormatter(lambda angle, _: f"{round(angle) % 360:03d}"))
-    course.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 1.5, 3, 4.5, 9, 10], integer=True))
+    course.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 1.5, 2, 3, 5, 6, 10], integer=True))
     widest_m = max([100.0, *(passage.closest_m for passage, _, _ in shown)])
     distance.set_ylim(0, min(distance.get_ylim()[1], 12 * widest_m))
     bearing.set(ylim=(-180, 180), yticks=range(-180, 181, 90), xlabel="time, min:s")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from rlca.assessment import wording
 from rlca.state import Floats, Record, Records, Role, Steering, layout
 
 if TYPE_CHECKING:
@@ -16,7 +17,16 @@ if TYPE_CHECKING:
     from rlca.decision.area import Area
     from rlca.decision.navigator import Decision
 
-_OWN_FIELDS = ("east_m", "north_m", "yaw_rad", "rudder_rad", "v_east_mps", "v_north_mps")
+_OWN_FIELDS = (
+    "east_m",
+    "north_m",
+    "yaw_rad",
+    "rudder_rad",
+    "v_east_mps",
+    "v_north_mps",
+    "drift_east_mps",
+    "drift_north_mps",
+)
 _TRACK_FIELDS = ("east_m", "north_m", "v_east_mps", "v_north_mps", "length_m")
 _ENCOUNTER_FIELDS = ("dcpa_m", "tcpa_s", "safe_distance_m", "risk")
 
@@ -24,12 +34,13 @@ ENTRY = layout(f"time_s elapsed_s {' '.join(_OWN_FIELDS)} order_yaw_rad order_ru
 """Our own boat in one entry, NaN where unknown. `elapsed_s` always rises, even where the clock `time_s` jumps."""
 
 SIGHTING = np.dtype(
-    [("id", "i8"), ("entry", "i4"), ("role", "i1"), ("lost", "?"), ("ghost", "?")]
+    [("id", "i8"), ("entry", "i4"), ("role", "i1"), ("status", "i1"), ("lost", "?"), ("ghost", "?")]
     + [(name, "f4") for name in _TRACK_FIELDS + _ENCOUNTER_FIELDS]
 )
 """One target in one entry."""
 
 CLOCK_JUMP_S = 600.0
+_ALTERATION_RAD = math.radians(4.0)
 _BATCH_ENTRIES = 120
 # A far target that is no danger keeps one sighting in ten, so that hours of a busy coast fit in memory.
 _FAR_M = 3000.0
@@ -50,12 +61,22 @@ class Intent:
     """A decision that differs from the one before it."""
 
     entry: int
-    reason: str
+    words: str
     target_id: int
-    rule: str
     guarded: bool
     waypoint: int
     arrived: bool
+    is_news: bool
+    """False where the order runs on and only its reason changed, as it may every second."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A route and an area, from one entry on."""
+
+    entry: int
+    route: Floats | None
+    area: Area | None
 
 
 @dataclass
@@ -80,10 +101,12 @@ class Logbook:
         self.identities: dict[int, Any] = {}
         self.notes: list[Note] = []
         self.intents: list[Intent] = []
+        self._earlier_plans: list[Plan] = []
+        self._plan_entry = 0
         self._entries: list[tuple[float, ...]] = []
         self._pending: list[tuple[int, Records, Records | None]] = []
         self._sightings = [np.zeros(0, SIGHTING)]
-        self._last_choice: tuple[object, ...] = ()
+        self._last_decision: tuple[float, object, object] = (0.0, None, None)
 
     def add(
         self,
@@ -116,9 +139,19 @@ class Logbook:
         if len(self._pending) >= _BATCH_ENTRIES:
             self._file_pending()
 
-    def note(self, time_s: float, text: str, kind: Literal["fault", "mode", "info"] = "info") -> None:
+    def note(self, time_s: float, text: str, kind: Literal["fault", "mode", "replay", "info"] = "info") -> None:
         """Put a line on the timeline."""
         self.notes.append(Note(time_s, text, kind))
+
+    def change_plan(self, route: Floats, area: Area | None) -> None:
+        """Give the route and area that hold from the next entry on."""
+        if self.route is not None:
+            self._earlier_plans.append(self.plans()[-1])
+        self.route, self.area, self._plan_entry = route, area, len(self._entries)
+
+    def plans(self) -> list[Plan]:
+        """Each route and area in turn."""
+        return [*self._earlier_plans, Plan(self._plan_entry, self.route, self.area)]
 
     def entries(self) -> Records:
         """Every ENTRY."""
@@ -136,16 +169,19 @@ class Logbook:
         if decision is None:
             return math.nan, math.nan, math.nan
         order = decision.order
+        yaw_rad, speed_mps = float(order["yaw_rad"]), float(order["speed_mps"])
         by_heading = order["steering"] == Steering.HEADING
-        facts = (decision.target_id, decision.rule, decision.guarded, decision.waypoint, decision.arrived)
-        # Rudder increments change every second, so for such a policy a new action is no news.
-        choice = (decision.action if by_heading else None, *facts)
-        if choice != self._last_choice:
-            self._last_choice = choice
-            self.intents.append(Intent(entry, decision.reason, *facts))
-        if by_heading:
-            return float(order["yaw_rad"]), math.nan, float(order["speed_mps"])
-        return math.nan, float(order["rudder_rad"]), float(order["speed_mps"])
+        facts = (int(decision.target_id), bool(decision.guarded), int(decision.waypoint), bool(decision.arrived))
+        # A policy of rudder increments has no alterations to tell of, so its news is a change of target.
+        state = (speed_mps, *facts[1:], None if by_heading else decision.target_id)
+        last_yaw_rad, last_state, last_reason = self._last_decision
+        is_news = state != last_state
+        is_news |= by_heading and abs(math.remainder(yaw_rad - last_yaw_rad, math.tau)) > _ALTERATION_RAD
+        reason = (decision.reason, decision.target_id)
+        if is_news or reason != last_reason:
+            self.intents.append(Intent(entry, wording.intent(decision), *facts, is_news=bool(is_news)))
+        self._last_decision = yaw_rad, state, reason
+        return (yaw_rad, math.nan, speed_mps) if by_heading else (math.nan, float(order["rudder_rad"]), speed_mps)
 
     def _file_pending(self) -> None:
         """Turn the pictures entered lately into sightings, all at once, which is many times faster than singly."""
@@ -157,7 +193,7 @@ class Logbook:
         rows = np.zeros(sum(counts), SIGHTING)
         rows["entry"] = np.repeat(entries, counts)
         seen = _joined(tracks)
-        for name in ("id", "lost", "ghost", *_TRACK_FIELDS):
+        for name in ("id", "status", "lost", "ghost", *_TRACK_FIELDS):
             rows[name] = seen[name]
         assessed = np.repeat([picture is not None for picture in encounters], counts)
         near = np.zeros(len(rows), bool)

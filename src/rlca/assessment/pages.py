@@ -5,16 +5,18 @@ import importlib.metadata
 import math
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 from markupsafe import Markup
 
 from rlca import __version__
 from rlca.assessment import wording
-from rlca.assessment.logbook import Logbook
-from rlca.state import Role
+from rlca.state import Floats, Role
 from rlca.units import KNOT_MPS, NAUTICAL_MILE_M
+
+if TYPE_CHECKING:
+    from rlca.decision.area import Area
 
 _WEB = Path(__file__).with_name("web")
 OWN_DOMAIN_M = 15.0
@@ -54,12 +56,12 @@ def finite(value: float, digits: int = 2) -> float | None:
     return round(float(value), digits) if math.isfinite(value) else None
 
 
-def waters(book: Logbook) -> dict[str, Any]:
+def waters(route: Floats | None, area: "Area | None") -> dict[str, Any]:
     """The route and the areas, as the chart takes them."""
     return {
-        "route": [] if book.route is None else [[float(east), float(north)] for east, north in book.route],
-        "outline": [ring.tolist() for ring in book.area.outline] if book.area else [],
-        "keep_out": [ring.tolist() for ring in book.area.keep_out] if book.area else [],
+        "route": [] if route is None else [[float(east), float(north)] for east, north in route],
+        "outline": [ring.tolist() for ring in area.outline] if area else [],
+        "keep_out": [ring.tolist() for ring in area.keep_out] if area else [],
     }
 
 

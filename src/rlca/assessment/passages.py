@@ -58,13 +58,13 @@ class Passage:
     def verdict(self) -> str:
         if self.grade == "unknown":
             return "not judged"
-        return ", ".join(["too close" if self.margin < 1 else "clear", *self.broken_rules])
+        return wording.fault_words("too_close" if self.margin < 1 else "clear", *self.broken_rules)
 
 
 def passages(book: Logbook) -> list[Passage]:
-    """Every target: those that came too close, then those towards which we had a role, then the rest by margin."""
+    """Every target: by margin, those that came too close first. One towards which we had a role counts as nearer."""
     entries, targets = book.entries(), by_target(book.sightings())
-    advice = {intent.target_id: intent.reason for intent in reversed(book.intents)}
+    advice = {each.target_id: each.words for each in sorted(book.intents, key=lambda each: (each.is_news, -each.entry))}
     found = {key: _passage(book, entries, rows, advice.get(key, "")) for key, rows in targets.items()}
     unmatched = dict(targets)
     for judged in sorted(book.verdict.targets if book.verdict else [], key=lambda judged: judged.closest_m):
@@ -72,7 +72,7 @@ def passages(book: Logbook) -> list[Passage]:
         if key is not None and math.isfinite(judged.closest_m):
             del unmatched[key]
             found[key] = _as_judged(found[key], judged, entries)
-    return sorted(found.values(), key=lambda each: (each.margin >= 1, each.role == Role.NONE, each.margin))
+    return sorted(found.values(), key=lambda each: (each.margin >= 1, each.margin / (4 if each.role else 1)))
 
 
 def featured(ranked: list[Passage]) -> list[Passage]:
@@ -148,17 +148,17 @@ def _as_judged(passage: Passage, judged: TargetVerdict, entries: Records) -> Pas
         own_at_closest=(then("east_m"), then("north_m")),
         target_at_closest=(judged.east_m, judged.north_m),
         safe_distance_m=judged.safe_distance_m,
-        broken_rules=tuple(wording.fault_words(name) for name, held in judged.duties.items() if not held),
+        broken_rules=tuple(name for name, held in judged.duties.items() if not held),
     )
 
 
 def outcome(book: Logbook, ranked: list[Passage]) -> tuple[str, Grade]:
     """The whole run in a few words, and how good that is."""
     if book.verdict is not None:
-        faults = list(dict.fromkeys(book.verdict.faults))
+        faults = book.verdict.faults
         if not faults:
-            return "clean: arrived, clear of all, every duty held", "good"
-        return ", ".join(map(wording.fault_words, faults)), "danger" if "too_close" in faults else "warning"
+            return f"clean: arrived, clear of all{', every duty held' if book.verdict.duties else ''}", "good"
+        return wording.fault_words(*faults), "danger" if "too_close" in faults else "warning"
     if too_close := sum(each.grade == "danger" for each in ranked):
         return f"{too_close} of {len(ranked)} targets inside the safe distance", "danger"
     if any(each.grade == "good" for each in ranked):

@@ -60,12 +60,12 @@ def write_report(book: Logbook, path: Path | str) -> Path:
         "title": book.title,
         "utc": book.utc,
         "own_length_m": book.own_length_m,
-        "waters": pages.waters(book),
+        "plans": [{"entry": plan.entry} | pages.waters(plan.route, plan.area) for plan in book.plans()],
         "entries": _packed(entries, _ENTRY_STEPS),
         "sightings": _packed(sightings, _SIGHTING_STEPS),
         "targets": [_target(each, ids) for each in ranked],
         "featured": [each.id for each in leading],
-        "intents": [[each.entry, each.reason, each.target_id, bool(each.guarded)] for each in book.intents],
+        "intents": [[each.entry, each.words, each.target_id, each.guarded] for each in book.intents],
         "csv": passages_csv(ranked),
     }
     page = pages.render(

@@ -63,7 +63,7 @@ def _encounter(passage: Passage, rows: Records, entries: Records) -> Iterator[Ev
 
 
 def _decisions(book: Logbook, entries: Records) -> Iterator[Event]:
-    for before, intent in itertools.pairwise([None, *book.intents]):
+    for before, intent in itertools.pairwise([None, *(intent for intent in book.intents if intent.is_news)]):
         if before is not None and before.arrived and intent.arrived:
             continue
         if intent.arrived:
@@ -71,6 +71,6 @@ def _decisions(book: Logbook, entries: Records) -> Iterator[Event]:
             continue
         if before is not None and intent.waypoint > before.waypoint:
             yield _event(entries, intent.entry, "route", f"waypoint {intent.waypoint} reached")
-        if before is None or (intent.reason, intent.guarded) != (before.reason, before.guarded):
+        if before is None or (intent.words, intent.target_id) != (before.words, before.target_id):
             kind = "guard" if intent.guarded else "order"
-            yield _event(entries, intent.entry, kind, wording.printable(intent.reason), intent.target_id)
+            yield _event(entries, intent.entry, kind, intent.words, intent.target_id)

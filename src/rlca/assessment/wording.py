@@ -1,11 +1,15 @@
 """How reports and the console say things."""
 
 import math
+import re
 from datetime import UTC, datetime
 from typing import Any
 
 from rlca.state import Role
 from rlca.units import NAUTICAL_MILE_M
+
+UNIX_TIME_S = 1e9
+"""A clock that reads less counts from the start of a run, and knows no date."""
 
 ROLES = {
     # role: (the situation, our duty)
@@ -44,6 +48,11 @@ def label(target_id: int, identity: Any, ghost: bool = False) -> str:
     return f"{text} (ghost)" if ghost and "ghost" not in text.lower() else text
 
 
+def intent(decision: Any) -> str:
+    """A decision's reason. Pages mark the guard's with a tag of their own."""
+    return printable(decision.reason.removeprefix("guard: "))
+
+
 def distance(metres: float) -> str:
     """Metres within a mile, nautical miles beyond."""
     if not math.isfinite(metres):
@@ -64,16 +73,14 @@ def clock(time_s: float, utc: bool) -> str:
     return f"{datetime.fromtimestamp(round(time_s), UTC):%H:%M:%S}" if utc else duration(time_s)
 
 
-def fault_words(fault: str) -> str:
-    """A scorer's fault or broken duty, such as `17c_no_port_turn`, in words: "Rule 17(c) broken"."""
-    rules = [
-        f"{part.rstrip('abc')}({part[-1]})" if part[-1].isalpha() else part
-        for part in fault.split("_")
-        if part[0].isdigit()
-    ]
-    if not rules:
-        return fault.replace("_", " ")
-    return f"Rule{'s' * (len(rules) > 1)} {' and '.join(rules)} broken"
+def fault_words(*faults: str) -> str:
+    """The scorer's faults, such as `too_close` and `17c_no_port_turn`, in words: "too close, Rule 17(c) broken"."""
+    words = [fault.replace("_", " ") for fault in faults if not fault[0].isdigit()]
+    found = sorted({(int(number), letter) for number, letter in re.findall(r"(\d+)([a-z]?)_", "".join(faults))})
+    if rules := [f"{number}({letter})" if letter else str(number) for number, letter in found]:
+        listed = f"Rules {', '.join(rules[:-1])} and {rules[-1]}" if rules[1:] else f"Rule {rules[0]}"
+        words.append(f"{listed} broken")
+    return ", ".join(words)
 
 
 def cell(text: str) -> str:

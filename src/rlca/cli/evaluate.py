@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--out",
         type=Path,
         metavar="DIR",
-        help="write summary.json, runs.csv and the worst cases here; an interrupted run resumes from it",
+        help="write report.html, summary.json, runs.csv and the worst cases here; an interrupted run resumes from it",
     )
     output.add_argument(
         "--worst",
@@ -76,19 +76,21 @@ def run(args: argparse.Namespace) -> None:
 
     summaries = summarise(results.runs)
     settings = {"sources": args.sources, "vessel": vessel.model_dump(mode="json"), **options.sailing_keywords(args)}
+    notes = [tables.conditions(vessel, args.sensors, args.guard, args.throttle, args.safe_distance)]
     if store:
+        from rlca.assessment.comparison import write_comparison
+
         (args.out / "summary.json").write_text(tables.as_json(summaries, settings) + "\n", encoding="utf-8")
         tables.write_runs(results.runs, args.out / "runs.csv")
-        for label, cases in results.worst.items():
-            _save_cases(cases, args.out / "worst" / label)
+        saved = {label: _save_cases(cases, args.out / "worst" / label) for label, cases in results.worst.items()}
+        write_comparison(summaries, saved, notes[0], args.safe_distance, args.out / "report.html")
         shutil.rmtree(store)
     if args.json:
         print(tables.as_json(summaries, settings))
         return
     sections = [tables.side_by_side(summaries), tables.worst_faults(results.runs, _LISTED_FAULTS)]
-    notes = [tables.conditions(vessel, args.sensors, args.guard, args.throttle, args.safe_distance)]
     if args.out:
-        notes.append(f"Results are in {args.out}")
+        notes.append(f"Results are in {args.out}: open {args.out / 'report.html'}")
     print("\n\n".join(filter(None, [*sections, "\n".join(notes)])))
 
 
@@ -104,15 +106,20 @@ def _labelled(given: list[str]) -> dict[str, str]:
     return {f"{number}_{Path(source).stem}": source for number, source in enumerate(sources, 1)}
 
 
-def _save_cases(cases: "list[Case]", folder: Path) -> None:
-    """Each case as a scenario file and a track, numbered from the worst, in place of an earlier evaluation's."""
+def _save_cases(cases: "list[Case]", folder: Path) -> "dict[Path, Case]":
+    """Each case as a scenario file and a track, numbered from the worst, in place of an earlier evaluation's.
+
+    Returns the cases by the place for their reports.
+    """
     from rlca.assessment.track_file import write_track
     from rlca.simulation.scenarios import save_scenario
 
     for earlier in folder.glob("[0-9][0-9][0-9]_*.csv"):
         for suffix in (".yaml", ".html", ".csv"):
             earlier.with_suffix(suffix).unlink(missing_ok=True)
-    for place, case in enumerate(cases, 1):
+    pages = {folder / f"{place:03}_{case.scenario.name}.html": case for place, case in enumerate(cases, 1)}
+    for page, case in pages.items():
         folder.mkdir(parents=True, exist_ok=True)
-        save_scenario(case.scenario, folder / f"{place:03}_{case.scenario.name}.yaml")
-        write_track(case.voyage.track, folder / f"{place:03}_{case.scenario.name}.csv")
+        save_scenario(case.scenario, page.with_suffix(".yaml"))
+        write_track(case.voyage.track, page.with_suffix(".csv"))
+    return pages

@@ -7,7 +7,7 @@
 const FONT = '600 13px system-ui, "Liberation Sans", sans-serif';
 const VECTOR_TIMES_S = [5, 10, 15, 30, 60, 180, 360, 720];
 const SCALE_STEPS_M = [5, 10, 20, 50, 100, 200, 500, ...[0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000].map((miles) => miles * RLCA.mile_m)];
-const LEAST_HULL_PX = 17;
+const LEAST_HULL_PX = 21;
 
 class Chart {
   /** `onFit` frames the view again; `onSelect` gets the id of a clicked target, or 0. */
@@ -156,11 +156,12 @@ class Chart {
   }
 
   /** Write beside a point, at the first corner that no other label or hull has taken. */
-  label(words, [east, north], colour) {
+  label(words, [east, north], colour, leftFirst = false) {
     const [x, y] = [this.x(east), this.y(north)];
     if (!this.inView(x, y)) return;
     const width = this.pen.measureText(words).width;
-    for (const [left, middle] of [[x + 14, y - 14], [x + 14, y + 15], [x - 14 - width, y - 14], [x - 14 - width, y + 15]]) {
+    const lefts = leftFirst ? [x - 13 - width, x + 13] : [x + 13, x - 13 - width];
+    for (const [left, middle] of lefts.flatMap((left) => [-12, 13, -28, 29].map((down) => [left, y + down]))) {
       const box = [left, middle - 8, left + width, middle + 8];
       const overlaps = (other) => box[0] < other[2] && other[0] < box[2] && box[1] < other[3] && other[1] < box[3];
       if (left > 0 && box[2] < this.width && !this.taken.some(overlaps)) {
@@ -193,11 +194,11 @@ class Chart {
 
   drawTrails(ship, colour, width) {
     for (const { east, north, from, to, faint } of ship.trails) {
-      this.paint(colour, faint ? { width: 1.25, alpha: 0.4 } : { width, alpha: 0.85 }, (pen) => {
+      this.paint(colour, faint ? { width: 1, alpha: 0.5 } : { width, alpha: 0.85 }, (pen) => {
         let [lastX, lastY] = [NaN, NaN];
         for (let i = from; i < to; i++) {
           const [x, y] = [this.x(east[i]), this.y(north[i])];
-          if (i < to - 1 && Math.abs(x - lastX) + Math.abs(y - lastY) < 3) continue;
+          if (i < to - 1 && Math.abs(x - lastX) + Math.abs(y - lastY) < (faint ? 9 : 4)) continue;
           if (known(lastX)) pen.lineTo(x, y);
           else pen.moveTo(x, y);
           [lastX, lastY] = [x, y];
@@ -230,7 +231,7 @@ class Chart {
     if (!this.inView(x, y, 150 + (domainPx || 0))) return;
     if (domainPx > 5) {
       const inside = own && Math.hypot(place[0] - own.east_m, place[1] - own.north_m) < target.safe_distance_m;
-      const style = inside ? { width: 2, fill: 0.18 } : { fill: 0.06, alpha: target.colour === "other" ? 0.35 : 0.7 };
+      const style = inside ? { width: 2, fill: 0.18 } : target.colour === "other" ? { alpha: 0.4 } : { fill: 0.06, alpha: 0.7 };
       this.circle(inside ? "danger" : target.colour, style, place, domainPx);
     }
     this.drawShip(target, courseOf(target), target.colour, target.ghost || target.lost ? 0 : 0.85);
@@ -247,28 +248,27 @@ class Chart {
     const { east_m, north_m } = ship;
     const [x, y] = [this.x(east_m), this.y(north_m)];
     const ahead = [east_m + ship.v_east_mps * this.vectorTime, north_m + ship.v_north_mps * this.vectorTime];
-    this.line(colour, { width: 1.5, dash: colour === "own" ? [] : [6, 3] }, [[east_m, north_m], ahead]);
+    this.line(colour, { width: colour === "other" ? 1 : 1.5, dash: colour === "own" ? [] : [6, 3] }, [[east_m, north_m], ahead]);
     const least = colour === "other" ? 0.7 * LEAST_HULL_PX : LEAST_HULL_PX;
     const half = Math.max(ship.length_m * this.pxPerM || 0, least) / 2;
-    const beam = Math.max(half / 5, least / 4.6);
+    const beam = Math.max(half / 5, least / 5.6);
     const outline = known(yaw)
-      ? [[half, 0], [half - 2 * beam, beam], [-half, beam], [-half, -beam], [half - 2 * beam, -beam]]
+      ? [[half, 0], [half - 2.4 * beam, beam], [-half, beam], [-half, -beam], [half - 2.4 * beam, -beam]]
       : [[4.5, 0], [0, 4.5], [-4.5, 0], [0, -4.5]];
     const [cos, sin] = [Math.cos(yaw || 0), Math.sin(yaw || 0)];
-    this.paint(colour, { width: 1.5, fill, dash: ship.ghost ? [3, 2] : [] }, (pen) => {
+    this.paint(colour, { fill, dash: ship.ghost ? [3, 2] : [] }, (pen) => {
       for (const [forward, port] of outline) pen.lineTo(x + forward * cos - port * sin, y - forward * sin - port * cos);
       pen.closePath();
     });
     if (colour !== "other") this.taken.push([x - 10, y - 10, x + 10, y + 10]);
   }
 
-  drawLabels({ targets, passes }) {
-    const name = (target) => this.label(target.label, [target.east_m, target.north_m], target.colour);
+  /** Each label goes on the side away from the other ship, so that the water between them stays clear. */
+  drawLabels({ own, targets, passes }) {
+    const name = (target) => this.label(target.label, [target.east_m, target.north_m], target.colour, target.east_m < own?.east_m);
     const others = targets.filter((ship) => ship.colour === "other" && this.inView(this.x(ship.east_m), this.y(ship.north_m)));
     targets.filter((ship) => ship.colour !== "other").forEach(name);
-    for (const { own, target, colour, words } of passes) {
-      this.label(words, [(own[0] + target[0]) / 2, (own[1] + target[1]) / 2], colour);
-    }
+    for (const pass of passes) this.label(pass.words, pass.own, pass.colour, pass.own[0] < pass.target[0]);
     if (others.length <= 15) others.forEach(name);
   }
 

@@ -24,7 +24,7 @@ function showConning({ own, targets, selected }, intent) {
   const [tag, served] = [byId("intent-tag"), targets.find((target) => target.id === intent?.target_id)];
   tag.textContent = intent?.guarded ? "Guard" : tag.dataset.label;
   tag.classList.toggle("guard", Boolean(intent?.guarded));
-  byId("intent-text").textContent = intent ? `${served ? `${served.label}: ` : ""}${intent.reason}` : "no decision";
+  byId("intent-text").textContent = intent ? `${served ? `${served.label}: ` : ""}${intent.reason}` : "none";
 
   const listed = byRisk(own, targets).filter((row, rank) => rank < LISTED_TARGETS || row.target.id === selected);
   byId("traffic-count").textContent = listed.length < targets.length ? `${listed.length} of ${targets.length}` : targets.length;

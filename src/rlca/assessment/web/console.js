@@ -94,7 +94,7 @@ class Console {
     const cause = unheard ? "no answer from the console" : "no new picture";
     byId("stale").textContent = picture ? `STALE: ${cause}. This is ${say.duration(age)} old.` : `No data: ${cause}`;
     byId("age").textContent = age > STALE_S ? "stale" : "live";
-    byId("time").textContent = picture ? say.clock(picture.own.time_s, +byId("time").dataset.utc) : "–";
+    byId("time").textContent = picture?.clock ?? "–";
 
     const intent = this.age(this.state.intent) <= STALE_S ? this.state.intent : null;
     const scene = this.scene(intent);

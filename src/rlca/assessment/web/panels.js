@@ -16,7 +16,7 @@ function unwrapped(yaws, near) {
 }
 
 /** A gap wherever a bearing passes astern, in place of a line across the panel. */
-const brokenAstern = (values) => values.map((value, i) => (Math.abs(value - (values[i - 1] ?? value)) > 180 ? null : value));
+const brokenAstern = (values) => values.map((value, i) => (Math.abs(value - (values[i - 1] ?? value)) > 180 || Math.abs(value - (values[i + 1] ?? value)) > 180 ? null : value));
 
 class Panels {
   constructor(recording, onSeek) {
@@ -74,8 +74,8 @@ class Panels {
 
   /** A ship first heard ten miles off must not flatten the passes that the panel is there to show. */
   farthestWorthShowing(farthest) {
-    const widestPass = Math.max(100, ...this.shown.map(([target]) => target.closest?.range_m ?? 0));
-    return 1.05 * Math.min(farthest || 100, 12 * widestPass);
+    const passes = this.shown.map(([target]) => target.closest?.range_m ?? 0);
+    return 1.05 * Math.min(farthest || 100, Math.max(1000, 10 * (passes[0] ?? 0), ...passes.map((pass) => 1.5 * pass)));
   }
 
   plot(title, unit, lines, range, incrs, format = (value) => value) {

@@ -11,7 +11,7 @@ class Report {
   constructor(recording) {
     Object.assign(this, { recording, data: recording.data, elapsed: 0, selected: 0, playing: false, current: null });
     this.events = [...byId("timeline").children];
-    this.waters = { ...this.data.waters, route: this.routeFromStart() };
+    this.plans = this.data.plans.map((plan) => this.fromTheBoat(plan));
     this.chart = new Chart(() => this.fit(), (id) => this.select(id));
     this.panels = new Panels(recording, (elapsed) => this.seek(elapsed));
     this.listen();
@@ -45,19 +45,19 @@ class Report {
   }
 
   /** The first leg starts where the boat does. */
-  routeFromStart() {
-    const [{ east_m, north_m }, { route }] = [this.recording.entries, this.data.waters];
-    const first = east_m.findIndex(known);
-    return route.length && first >= 0 ? [[east_m[first], north_m[first]], ...route] : route;
+  fromTheBoat(plan) {
+    const { east_m, north_m } = this.recording.entries;
+    const first = east_m.findIndex((east, entry) => entry >= plan.entry && known(east));
+    return plan.route.length && first >= 0 ? { ...plan, route: [[east_m[first], north_m[first]], ...plan.route] } : plan;
   }
 
-  /** Frame our own track, the route and the passes that matter; without an own ship, all the traffic. */
+  /** Frame our own track and the passes that matter; without an own ship, all the traffic. */
   fit() {
     const { entries, sightings } = this.recording;
     const ships = entries.east_m.some(known) ? entries : sightings;
     const passes = [...this.colours.keys()].flatMap((id) => this.recording.targets.get(id).closest ?? []);
     const near = passes.filter((pass, rank) => rank === 0 || pass.range_m < RLCA.mile_m).map((pass) => pass.target);
-    this.chart.fit([...Array.from(ships.east_m, (east, i) => [east, ships.north_m[i]]), ...this.waters.route, ...near]);
+    this.chart.fit([...Array.from(ships.east_m, (east, i) => [east, ships.north_m[i]]), ...near]);
     this.chart.follow(false);
   }
 
@@ -105,7 +105,8 @@ class Report {
   seek(wanted) {
     const { recording } = this;
     const elapsed = (this.elapsed = clamp(wanted, 0, recording.duration));
-    const scene = { own: recording.ownAt(elapsed), targets: [], passes: [], waters: this.waters, selected: this.selected };
+    const waters = this.plans.findLast((plan) => plan.entry <= recording.entryAt(elapsed)) ?? this.plans[0];
+    const scene = { own: recording.ownAt(elapsed), targets: [], passes: [], waters, selected: this.selected };
     for (const target of recording.targets.values()) {
       const colour = this.colours.get(target.id);
       const ship = recording.targetAt(target, elapsed, Boolean(colour));
@@ -136,7 +137,7 @@ class Report {
     const canvas = byId("marks");
     Object.assign(canvas, { width: canvas.clientWidth, height: canvas.clientHeight });
     const pen = canvas.getContext("2d");
-    for (const [kind, colour] of Object.entries({ order: "other", passed: "good", guard: "warning", fault: "danger", danger: "danger" })) {
+    for (const [kind, colour] of Object.entries({ order: "other", passed: "good", replay: "limit", guard: "warning", fault: "danger", danger: "danger" })) {
       pen.fillStyle = theme.colour(colour);
       for (const event of this.events.filter((each) => each.className.startsWith(kind))) {
         pen.fillRect(Math.round((event.dataset.elapsed / this.recording.duration) * (canvas.width - 2)), kind === "order" ? 4 : 0, 2, 9);
