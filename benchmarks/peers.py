@@ -9,7 +9,7 @@ The search planner needs seconds for each scenario, so the peers' voyages are ke
 import argparse
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +30,7 @@ from rlca.risk.index import SAFE_DISTANCE_M
 from rlca.state import OWN, TRACK, Records, blank
 from rlca.vessel.description import load_vessel
 
-PEERS = {"search": Search(), "kuwata": Kuwata()}
+PEERS: dict[str, Kuwata | Search] = {"search": Search(), "kuwata": Kuwata()}
 VESSEL = load_vessel("lanxin")
 CRUISE_MPS = 5.6
 
@@ -42,7 +42,8 @@ def ours(policy: str) -> dict[str, tuple[str, bool]]:
 
 
 def print_table(header: list[str], rows: list[list[object]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
+    lines: list[Sequence[object]] = [header, ["---"] * len(header), *rows]
+    for row in lines:
         print("| " + " | ".join(map(str, row)) + " |")
     print()
 
@@ -71,7 +72,7 @@ def scores(args: argparse.Namespace) -> None:
                 label,
                 *(rate.count for rate in (total.clean, total.too_close, total.not_arrived)),
                 f"{total.time_ratio.mean:.3f}" if total.time_ratio else "-",
-                f"{total.rudder_deg_per_min.mean:.0f}",
+                f"{total.rudder_deg_per_min.mean:.0f}" if total.rudder_deg_per_min else "-",
             ]
             for label, total in totals.items()
         ],

@@ -1,13 +1,15 @@
 """The `vo` baseline: the cheapest velocity outside every target's velocity obstacle, with COLREGs constraints.
 
 It follows Kuwata et al. (2014) in spirit. The `clearance` observation already says which obstacles hold each action, so
-the planner is a weighted sum of its features.
+the planner is a weighted sum of its features. benchmarks/tune_vo.py searches for the weights.
 """
+
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from rlca.decision.actions import ACTIONS
-from rlca.decision.observation import ACTION_FEATURES, OWN_START
+from rlca.decision.observation import ACTION_FEATURES, OFFSET, OWN_START
 from rlca.state import Floats
 
 COSTS = {
@@ -21,12 +23,21 @@ COSTS = {
     "delay": 1.0,
     "change": 0.1,
     "closeness": 0.1,
+    "off_route": 0.15,
 }
-_WEIGHTS = np.array([-COSTS.get(name, 0.0) for name in ACTION_FEATURES], np.float32)
-_OFFSET = ACTION_FEATURES.index("offset")
+"""The cost of each feature of an action, and of being off the route's heading at all."""
 
 
-def velocity_obstacle_values(observations: Floats) -> Floats:
-    """Minus the cost of each action, for a batch of `clearance` observations."""
-    features = observations[:, :OWN_START].reshape(len(observations), ACTIONS, len(ACTION_FEATURES))
-    return features @ _WEIGHTS - 0.15 * (np.abs(features[:, :, _OFFSET]) > 1e-6).astype(np.float32)
+def planner(costs: Mapping[str, float]) -> Callable[[Floats], Floats]:
+    """The function from a batch of `clearance` observations to minus the cost of each action."""
+    weights = np.array([-costs.get(name, 0.0) for name in ACTION_FEATURES], np.float32)
+    off_route = np.float32(costs["off_route"])
+
+    def values(observations: Floats) -> Floats:
+        features = observations[:, :OWN_START].reshape(len(observations), ACTIONS, len(ACTION_FEATURES))
+        return features @ weights - off_route * (np.abs(features[:, :, OFFSET]) > 1e-6)
+
+    return values
+
+
+velocity_obstacle_values = planner(COSTS)
