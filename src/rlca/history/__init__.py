@@ -1,1 +1,1 @@
-"""Recorded AIS traffic as scenarios: read it, find the close encounters, and put the boat in one vessel's place."""
+"""Recorded traffic: replayed in shadow mode, or searched for close encounters to turn into scenarios."""

@@ -142,7 +142,9 @@ def _carried_on(run: Records, frame: LocalFrame) -> tuple[Floats, Any]:
 
 
 def _simplified(points: Any) -> list[complex]:
-    line = shapely.LineString(np.column_stack([points.real, points.imag])).simplify(_ROUTE_TOLERANCE_M, False)
+    line = shapely.LineString(np.column_stack([points.real, points.imag])).simplify(
+        _ROUTE_TOLERANCE_M, preserve_topology=False
+    )
     return [complex(*corner) for corner in line.coords]
 
 

@@ -1,6 +1,6 @@
 """The local ENU frame: a stereographic projection of WGS 84 about an origin.
 
-It keeps angles true everywhere and distances to 0.02% at 100 NM, and it has no seam at the antimeridian. Away from
+It keeps angles true everywhere and distances to 0.03% at 100 NM, and it has no seam at the antimeridian. Away from
 the origin's meridian its north is not true north (by 4° at 100 NM east of 55° N), so directions are converted too.
 """
 

@@ -105,6 +105,10 @@ class Fusion:
             skipped=dict(self._skipped + Counter({"fragment without its end": self._assembler.abandoned})),
         )
 
+    def aid_mmsis(self) -> list[int]:
+        """The aids to navigation among the targets heard so far. Not all have an MMSI that says so."""
+        return [mmsi for mmsi, report in self._targets.latest.items() if report.kind == Kind.AID]
+
     def _start(self, frame: LocalFrame | None) -> None:
         self._own = OwnShip(self.settings, frame)
         self._targets.tracker.clear()

@@ -60,6 +60,7 @@ class Log:
         for line, reading in itertools.islice(self._rest, _LOOK_AHEAD_LINES):
             self._head.append((line, reading))
             sentences += "*" in line
+        self.has_sentences = any(_is_sentence(line) for line, _ in self._head)
         readings = [reading for _, reading in self._head if reading]
         counts = Counter(reading.source for reading in readings)
         choices = [("stamp",)] * (3 * counts["stamp"] > sentences) + [_GNSS, ("stamp",), ("TLL", "TTM"), ("station",)]
@@ -122,6 +123,13 @@ class Log:
 
 def _follows(read_s: float, now_s: float) -> bool:
     return -_LATEST_S <= read_s - now_s <= LONGEST_GAP_S
+
+
+def _is_sentence(line: str) -> bool:
+    try:
+        return bool(find_sentence(line))
+    except Skipped:
+        return False
 
 
 def _reading(line: str) -> _Reading | None:

@@ -49,7 +49,7 @@ class Targets:
         self._radar_range_m = max(float(accuracy["radar_range_m"]), _LEAST_M)
         self._radar_bearing_rad = max(float(accuracy["radar_bearing_rad"]), _LEAST_RAD)
         self._statics: dict[int, AisStatic] = {}
-        self._latest: dict[int, AisPosition] = {}
+        self.latest: dict[int, AisPosition] = {}
         self._sources: dict[str, int] = {}
         self._measurement = np.zeros(1, MEASUREMENT)
 
@@ -61,8 +61,8 @@ class Targets:
         if report.length_m is not None:
             known.length_m, known.ahead_m, known.starboard_m = report.length_m, report.ahead_m, report.starboard_m
         _remember(self._statics, report.mmsi, known)
-        if report.mmsi in self._latest:
-            self.tracker.describe((AIS, report.mmsi), self._particulars(self._latest[report.mmsi]))
+        if report.mmsi in self.latest:
+            self.tracker.describe((AIS, report.mmsi), self._particulars(self.latest[report.mmsi]))
 
     def take_position(self, report: AisPosition, time_s: float, frame: LocalFrame) -> None:
         east_m, north_m, north_rad = _place(frame, report.lat, report.lon)
@@ -78,7 +78,7 @@ class Targets:
         position, motion = (east_m, north_m, sigma_m, sigma_m, 0.0), (speed_mps, course_rad, sigma_mps, sigma_rad)
         self._measurement[0] = (time_s, *position, *motion, yaw_rad, sigma_m, lost_after_s)
         self.tracker.update((AIS, report.mmsi), self._measurement, self._particulars(report))
-        _remember(self._latest, report.mmsi, report)
+        _remember(self.latest, report.mmsi, report)
 
     def take_plot(
         self,
