@@ -16,6 +16,8 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "eval": ("evaluate", "Score policies on suites of scenarios"),
     "reproduce": ("reproduce", "Rerun the paper's experiments and draw its Figures 14 to 22"),
     "train": ("train", "Train a policy from a recipe"),
+    "helm": ("helm", "Engage, stand by or stop a running boat, or ask how it is"),
+    "hil": ("hil", "Play a boat and its traffic at the far end of the boat's links"),
     "identify": ("identify", "Fit a vessel file to a zig-zag or turning trial"),
 }
 

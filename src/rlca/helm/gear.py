@@ -20,7 +20,6 @@ SAFE = Command(0.0, 0.0, stop=True)
 class Gear:
     """A steering link. By itself it is no link at all: subclasses speak a protocol. No method may block."""
 
-    carries_speed = False
     steers_by_turn_rate = False
     """Whether the far end picks the rudder angle itself, so that the boat's turn is the feedback."""
     overridden = False

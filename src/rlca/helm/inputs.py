@@ -3,28 +3,21 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from rlca.helm.gear import Gear
-from rlca.helm.settings import Limits
+from rlca.helm.settings import GHOST_LINK, HelmSettings
 from rlca.helm.watchdog import ClockWatch, Input, LinkTimes, TrafficWatch
 from rlca.state import OWN, Record, Steering, blank
 from rlca.vessel.heading_control import water_speed
+
+if TYPE_CHECKING:
+    from rlca.sensing.health import Health
 
 _FUTURE_S = 0.5
 _DOCKSIDE_MPS = 0.7
 _TRIAL_CLEARANCE = 2.0
 _OWN_FIELDS = ("east_m", "north_m", "yaw_rad", "yaw_rate_radps", "v_east_mps", "v_north_mps")
-
-
-@dataclass(frozen=True)
-class Instruments:
-    """Fusion's account of the instruments: when each last gave a valid report, and how many it has given."""
-
-    fix: tuple[float, int]
-    heading: tuple[float, int]
-    rudder: tuple[float, int]
-    links: Sequence[LinkTimes]
-    clock_jumps: int
 
 
 @dataclass(frozen=True)
@@ -34,7 +27,7 @@ class Readiness:
     objections: Sequence[str] = ()
     inside_area: bool = True
     clearance: float = math.inf
-    """The nearest ship's range over her safe distance."""
+    """The nearest ship's range over her safe distance; NaN with no recent picture."""
 
 
 class Inputs:
@@ -44,8 +37,8 @@ class Inputs:
     stamps are far from the present.
     """
 
-    def __init__(self, gear: Gear, limits: Limits, *, needs_heartbeat: bool = False) -> None:
-        self._gear, self._limits, self._needs_heartbeat = gear, limits, needs_heartbeat
+    def __init__(self, links: Sequence[Gear], limits: HelmSettings) -> None:
+        self._links, self._gear, self._needs_heartbeat = links, links[0], bool(limits.heartbeat)
         self.own: Record = blank(OWN, rudder_rad=math.nan)
         self.order: Record | None = None
         self.arrived = False
@@ -72,14 +65,22 @@ class Inputs:
             self.own = own
         return valid
 
-    def see_instruments(self, instruments: Instruments, made_s: float, now_s: float) -> None:
-        if self._accept(self._fusion, made_s, now_s):
-            self._fusion.hear(made_s)
-            self._fix.hear(*instruments.fix)
-            self._heading.hear(*instruments.heading)
-            self._rudder.hear(*instruments.rudder)
-            self._traffic.hear(instruments.links)
-            self.clock.hear_gnss(now_s, instruments.clock_jumps)
+    def see_health(self, health: "Health", made_s: float, now_s: float) -> bool:
+        """Take fusion's health, or a message with the same fields, and say whether it was fresh."""
+        if not self._accept(self._fusion, made_s, now_s):
+            return False
+        self._fusion.hear(made_s)
+        self._fix.hear(made_s - health.fix_age_s, health.fixes)
+        self._heading.hear(made_s - health.heading_age_s, health.headings)
+        self._rudder.hear(made_s - health.rudder_age_s, health.rudders)
+        links = [
+            LinkTimes(link.name, made_s - link.age_s, made_s - link.target_age_s, made_s - link.receiver_age_s)
+            for link in health.links
+            if link.name != GHOST_LINK
+        ]
+        self._traffic.hear(links)
+        self.clock.hear_gnss(now_s, health.clock_jumps)
+        return True
 
     def see_order(self, order: Record, arrived: bool, made_s: float, now_s: float) -> None:
         """Take an order. `made_s` is the time of the picture that it answers."""
@@ -100,12 +101,14 @@ class Inputs:
     def route_problems(self, now_s: float) -> list[str]:
         """What stands in the way of following the route."""
         objections = self._decider.problem(now_s) or "; ".join(self._readiness.objections)
-        return self._under_way(now_s, objections or self._orders.problem(now_s))
+        orders = self._orders.problem(now_s)
+        return self._under_way(now_s, objections or (orders and (self._blindness() or orders)))
 
     def trial_problems(self, now_s: float) -> list[str]:
         """The same for a trial under way. It needs no route or model, and avoids nothing, so it needs sea room."""
         crowded = "a ship is within twice her safe distance" if self._readiness.clearance < _TRIAL_CLEARANCE else ""
-        return self._under_way(now_s, self._decider.problem(now_s) or crowded)
+        outside = "" if self._readiness.inside_area else "outside the operating area, or none is set"
+        return self._under_way(now_s, self._decider.problem(now_s) or self._blindness() or outside or crowded)
 
     def dockside_problems(self, now_s: float) -> list[str]:
         """The same for a sweep of the rudder at the dock."""
@@ -114,8 +117,10 @@ class Inputs:
         return [problem for problem in (*self._always(now_s), "the boat is moving" * moving, unreachable) if problem]
 
     def _under_way(self, now_s: float, last: str) -> list[str]:
-        outside = "" if self._readiness.inside_area else "outside the operating area"
-        return [problem for problem in (*self._always(now_s), self._traffic.problem(now_s), outside, last) if problem]
+        return [problem for problem in (*self._always(now_s), self._traffic.problem(now_s), last) if problem]
+
+    def _blindness(self) -> str:
+        return "no picture from the risk node" if math.isnan(self._readiness.clearance) else ""
 
     def _always(self, now_s: float) -> list[str]:
         """Causes come before their effects, so that the first problem is the one to mend."""
@@ -127,7 +132,7 @@ class Inputs:
             if not self._gear.steers_by_turn_rate:
                 instruments.append(self._rudder.problem(now_s))
         heartbeat = self._heartbeat.problem(now_s) if self._needs_heartbeat else ""
-        return [self.clock.problem(now_s), self._gear.problem(now_s), *instruments, heartbeat]
+        return [self.clock.problem(now_s), *(link.problem(now_s) for link in self._links), *instruments, heartbeat]
 
     def _accept(self, stream: Input, made_s: float, now_s: float) -> bool:
         fresh = -_FUTURE_S <= now_s - made_s <= stream.timeout_s and made_s > stream.heard_s - _FUTURE_S

@@ -8,7 +8,6 @@ with the transmitter does, and takes over by leaving Guided.
 import math
 from collections import deque
 
-import numpy as np
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from rlca.helm.gear import Command
@@ -19,7 +18,6 @@ from rlca.vessel.description import Vessel
 from rlca.vessel.heading_control import water_speed
 
 _HEARTBEAT_TIMEOUT_S = 1.7
-_LEAST_PACE = 0.05
 # Leaves the velocity and the yaw rate in force.
 _VELOCITY_AND_YAW_RATE = sum(
     getattr(mavlink, f"POSITION_TARGET_TYPEMASK_{name}_IGNORE") for name in ("X", "Y", "Z", "AX", "AY", "AZ", "YAW")
@@ -27,7 +25,6 @@ _VELOCITY_AND_YAW_RATE = sum(
 
 
 class MavlinkGear(LinkGear):
-    carries_speed = True
     steers_by_turn_rate = True
 
     def __init__(self, url: str, vessel: Vessel) -> None:
@@ -43,7 +40,7 @@ class MavlinkGear(LinkGear):
     def send(self, command: Command, speed_mps: float) -> bytes:
         if self._target is None:
             return b""
-        rate_radps = 0.0 if command.stop else self._steady_turn_radps(command.rudder_rad, speed_mps)
+        rate_radps = 0.0 if command.stop else self._vessel.steady_turn_radps(command.rudder_rad, speed_mps)
         # In the body frame x is ahead, and a positive yaw rate is to starboard.
         motion = (0, 0, 0, command.speed_mps, 0, 0, 0, 0, 0, 0, rate_radps)
         message = self._codec.set_position_target_local_ned_encode(
@@ -71,17 +68,4 @@ class MavlinkGear(LinkGear):
         return super().problem(now_s) or ("" if self._armed else "the autopilot is not armed")
 
     def feedback_rad(self, own: Record) -> float:
-        rate_radps = -float(own["yaw_rate_radps"])
-        turning = rate_radps + self._vessel.alpha_s2_per_rad2 * rate_radps**3
-        angle_rad = turning / self._k_per_s(water_speed(own)) + math.radians(self._vessel.rudder_offset_deg)
-        limit_rad = math.radians(self._vessel.rudder_limit_deg)
-        return min(max(angle_rad, -limit_rad), limit_rad)
-
-    def _steady_turn_radps(self, rudder_rad: float, speed_mps: float) -> float:
-        """The real root of α·r³ + r = K·δ."""
-        drive = self._k_per_s(speed_mps) * (rudder_rad - math.radians(self._vessel.rudder_offset_deg))
-        roots = np.roots([self._vessel.alpha_s2_per_rad2, 0, 1, -drive])
-        return float(roots[np.argmin(np.abs(roots.imag))].real)
-
-    def _k_per_s(self, speed_mps: float) -> float:
-        return self._vessel.k_per_s * max(speed_mps / self._vessel.reference_speed_mps, _LEAST_PACE)
+        return self._vessel.rudder_for_turn_rad(-float(own["yaw_rate_radps"]), water_speed(own))

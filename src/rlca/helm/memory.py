@@ -4,6 +4,8 @@ import logging
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from rlca import documents
 from rlca.documents import Document
 from rlca.errors import InputError
@@ -19,9 +21,20 @@ class HelmMemory(Document):
     shut_down: bool = False
 
 
+class DecisionMemory(Document):
+    """The route and the policy as last swapped, and the waypoint being steered for."""
+
+    format: Literal[1] = 1
+    launch: str
+    route: str
+    policy: str
+    waypoint: int = Field(default=0, ge=0)
+
+
 def remember(path: Path, memory: Document) -> None:
     """Replace the file in one step. A full disk must not stop the helm, so a failure is only logged."""
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_suffix(".new")
         draft.write_text(memory.model_dump_json())
         draft.replace(path)
@@ -44,3 +57,12 @@ def after_start(path: Path, launch: str) -> tuple[str, bool]:
     if memory.mode is not Mode.STANDBY and (respawned or not memory.shut_down):
         return f"the rudder node restarted in {memory.mode} mode", False
     return "", not respawned
+
+
+def recall_decision(path: Path, launch: str) -> DecisionMemory | None:
+    """What the decision node of this same launch left, if it is readable."""
+    try:
+        memory = documents.load(DecisionMemory, path)
+    except InputError:
+        return None
+    return memory if memory.launch == launch else None

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Callable, Sequence
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from rlca.helm.gear import SAFE, Command, Gear
+from rlca.helm.htc import RUDDER_MODE
 from rlca.helm.inputs import Inputs
-from rlca.helm.settings import SEND_PERIOD_S, Limits
+from rlca.helm.settings import SEND_PERIOD_S, HelmSettings
 from rlca.helm.trials import Trial, TrialError, make_trial
 from rlca.helm.watchdog import Follower, rudder_follower, speed_follower
 from rlca.state import ORDER, Record, Steering, blank
@@ -14,9 +16,13 @@ from rlca.vessel.autopilot import Autopilot
 from rlca.vessel.description import Vessel
 from rlca.vessel.heading_control import water_speed
 
+if TYPE_CHECKING:
+    from rlca.sensing.health import Health
+
 _OVERRIDE_HOLDS_S = 3.0
 _MODE_CHANGE_S = 1.5  # For an autopilot to take our first order and report its new mode.
 _STEERAGE_MPS = 1.0
+_OBEYING = (RUDDER_MODE, "")
 
 
 class Mode(StrEnum):
@@ -30,26 +36,25 @@ class Mode(StrEnum):
 class Helm:
     """Only `engage` and `start_trial` lead into a mode that steers: no fault clears itself.
 
-    The operator's commands return the reasons for refusing, none when they were carried out. `lacking` lists what
-    the set-up lacks for getting under way. `on_change` is called before anything is sent in a new mode.
+    The operator's commands return the reasons for refusing, none when they were carried out. The first of `links`
+    steers, and all must be up. `on_change` is called before anything is sent in a new mode.
     """
 
     def __init__(
         self,
-        gear: Gear,
-        inputs: Inputs,
+        links: Sequence[Gear],
         vessel: Vessel | None,
-        limits: Limits,
+        settings: HelmSettings,
         *,
-        cruise_mps: float,
-        throttle: bool,
-        lacking: Sequence[str] = (),
         on_change: Callable[[Mode, str], None] = lambda mode, reason: None,
         on_send: Callable[[Command, bytes], None] = lambda command, sent: None,
     ) -> None:
-        self.gear, self.inputs, self._vessel, self._cruise_mps = gear, inputs, vessel, cruise_mps
+        self.gear, self.inputs = links[0], Inputs(links, settings)
+        self._vessel, self._cruise_mps = vessel, settings.speed_mps
         self._unnamed = [] if vessel else ["no vessel file (vessel:=NAME_OR_FILE)"]
-        self._lacking = [*self._unnamed, *lacking]
+        has_throttle = settings.throttle or settings.throttle_link
+        self._lacking = self._unnamed + ([] if has_throttle else ["no throttle link (or say throttle:=manual)"])
+        self._stop_held = False
         self._on_change, self._on_send = on_change, on_send
         self.mode, self.reason = Mode.STANDBY, "started"
         self.command: Command | None = None
@@ -62,16 +67,23 @@ class Helm:
         self._followers: tuple[Follower, ...] = ()
         if vessel:
             self._autopilot = Autopilot(vessel)
-            extra_delay_s = 1 + 3 * vessel.t_s if gear.steers_by_turn_rate else 0.0
-            tolerance_rad = math.radians(limits.rudder_tolerance_deg)
-            self._rudder_follower = rudder_follower(vessel, tolerance_rad, limits.rudder_patience_s, extra_delay_s)
-            self._speed_follower = speed_follower(vessel, limits.speed_tolerance_mps)
-            self._followers = (self._rudder_follower, self._speed_follower) if throttle else (self._rudder_follower,)
+            extra_delay_s = 1 + 3 * vessel.t_s if self.gear.steers_by_turn_rate else 0.0
+            tolerance_rad = math.radians(settings.rudder_tolerance_deg)
+            self._rudder_follower = rudder_follower(vessel, tolerance_rad, settings.rudder_patience_s, extra_delay_s)
+            self._speed_follower = speed_follower(vessel, settings.speed_tolerance_mps)
+            self._followers = (
+                (self._rudder_follower, self._speed_follower) if settings.throttle_link else (self._rudder_follower,)
+            )
+
+    @property
+    def wants_stop(self) -> bool:
+        """Whether a kill relay should stop the engine."""
+        return self.command is not None and self.command.stop
 
     def refusals(self, now_s: float) -> list[str]:
         """Why `engage` would be refused."""
         finished = ["the route is finished: load one to go on"] if self.inputs.arrived else []
-        return [*self._lacking, *self._overridden(now_s), *self.inputs.route_problems(now_s), *finished]
+        return [*self._lacking, *self._barred(now_s), *self.inputs.route_problems(now_s), *finished]
 
     def engage(self, now_s: float) -> list[str]:
         refusals = self.refusals(now_s)
@@ -79,13 +91,13 @@ class Helm:
             self._enter(Mode.ENGAGED, "following the route", now_s)
         return refusals
 
-    def start_trial(self, name: str, angle_deg: float, now_s: float) -> list[str]:
+    def start_trial(self, now_s: float, name: str, rudder_deg: float = 0.0) -> list[str]:
         if self._vessel is None:
             return self._unnamed
-        trial = make_trial(name, self._vessel, angle_deg)
+        trial = make_trial(name, self._vessel, rudder_deg)
         busy = [f"the helm is in {self.mode} mode"] if self.mode in (Mode.ENGAGED, Mode.TRIAL) else []
         lacking = [] if trial.dockside else self._lacking
-        refusals = [*busy, *lacking, *self._overridden(now_s), *self._trial_problems(trial, now_s)]
+        refusals = [*busy, *lacking, *self._barred(now_s), *self._trial_problems(trial, now_s)]
         if not refusals:
             self._trial = trial
             self._enter(Mode.TRIAL, name, now_s)
@@ -110,11 +122,23 @@ class Helm:
         if active and self.mode is not Mode.STANDBY:
             self.standby(now_s, f"manual takeover: {source}")
 
-    def see_autopilot_mode(self, obeying: bool, made_s: float, now_s: float) -> None:
-        """An autopilot may enter rudder mode only on our first order, so other modes count only after that."""
-        if made_s > self._sending_since_s:
+    def see_heartbeat(self, stop: bool, now_s: float) -> None:
+        """The operator's heartbeat. Its remote stop acts in any mode, and bars engaging until it is let go."""
+        self.inputs.see_heartbeat(now_s)
+        if stop and (not self._stop_held or self.mode is not Mode.STANDBY):
+            self.stop(now_s, "by the remote stop")
+        self._stop_held = stop
+
+    def see_health(self, health: "Health", made_s: float, now_s: float) -> None:
+        """Fusion's account of the instruments, with what an NMEA autopilot says of itself in HTD."""
+        if not self.inputs.see_health(health, made_s, now_s) or health.autopilot_age_s > _OVERRIDE_HOLDS_S:
+            return
+        self.see_override("the autopilot's override", health.autopilot_override, now_s)
+        # An autopilot may enter rudder mode only on our first order, so another mode counts only after that.
+        since_s, obeying = made_s - health.autopilot_age_s - self._sending_since_s, health.autopilot_mode in _OBEYING
+        if since_s > 0:
             self._autopilot_obeyed |= obeying
-            if not obeying and (self._autopilot_obeyed or made_s > self._sending_since_s + _MODE_CHANGE_S):
+            if not obeying and (self._autopilot_obeyed or since_s > _MODE_CHANGE_S):
                 self.standby(now_s, "manual takeover: the autopilot is not in rudder mode")
 
     def see_own(self, own: Record, made_s: float, now_s: float) -> None:
@@ -214,3 +238,6 @@ class Helm:
     def _overridden(self, now_s: float) -> list[str]:
         held = (source for source, seen_s in self._overrides.items() if now_s - seen_s < _OVERRIDE_HOLDS_S)
         return [f"a person has the helm ({source})" for source in held]
+
+    def _barred(self, now_s: float) -> list[str]:
+        return self._overridden(now_s) + (["the remote stop is held"] if self._stop_held else [])

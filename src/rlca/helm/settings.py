@@ -1,5 +1,7 @@
 """The boat's defaults and the watchdog's limits, each stated once."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from rlca.documents import Document
@@ -7,6 +9,11 @@ from rlca.documents import Document
 TRIAL_SPEED_MPS = 2.5
 SAFE_DISTANCE_M = 50.0
 SEND_PERIOD_S = 0.1
+MAVLINK_PREFIX = "mavlink+"
+ROS = "ros"
+"""In place of a link's URL: a topic, for a driver of the user's own."""
+GHOST_LINK = "ghosts"
+"""The name under which fusion hears virtual ships."""
 
 
 class Limits(Document):
@@ -25,3 +32,20 @@ class Limits(Document):
     rudder_patience_s: float = Field(default=1.5, ge=0.2, le=10, description="how long that gap may be exceeded")
     speed_tolerance_mps: float = Field(default=1.0, ge=0.2, le=10, description="allowed excess over a speed order")
     clock_jump_s: float = Field(default=1.0, ge=0.1, le=60, description="least step of the clock that is a fault")
+
+
+class HelmSettings(Limits):
+    vessel: str = Field(default="", description="a built-in vessel or a vessel file; needed to engage")
+    steering: str = Field(default="", description="a URL for NMEA HTC, mavlink+URL for ArduPilot, or ros for a topic")
+    throttle: Literal["", "manual", "ros"] = Field(
+        default="", description="manual: a person holds the throttle and kill cord; ros: a driver; empty: MAVLink"
+    )
+    speed_mps: float = Field(
+        default=TRIAL_SPEED_MPS, ge=0.5, le=50, description="the cruise speed, and the most ordered"
+    )
+    heartbeat: str = Field(default="", description="a URL or ros: where an operator's heartbeat must keep arriving")
+
+    @property
+    def throttle_link(self) -> bool:
+        """Whether speed orders reach the engine."""
+        return self.throttle == ROS or (not self.throttle and self.steering.startswith(MAVLINK_PREFIX))

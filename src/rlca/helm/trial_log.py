@@ -13,6 +13,7 @@ import numpy as np
 
 from rlca.errors import InputError
 from rlca.helm.htc import ordered_rad
+from rlca.recording.bag_reader import Bag, is_bag
 from rlca.sensing import nmea
 from rlca.sensing.log import Log
 from rlca.sensing.reports import Fix, Heading, Rudder, Skipped
@@ -22,6 +23,7 @@ from rlca.vessel.identification import Series, TrialLog
 
 MAX_SAMPLES = 5_000_000
 _HEADER_WITHIN = 20
+_JOURNAL, _ORDERS = "fusion/consumed", "helm/order"
 _DEGREE = math.pi / 180
 _YAW, _RUDDER, _SPEED, _ORDER = _CHANNELS = ("heading", "rudder", "speed", "order")
 # Column names, less case and punctuation: the channel, and the factor to SI. Only changes of heading matter.
@@ -40,7 +42,7 @@ Sample = tuple[str, float, float]
 
 def read_trial(path: Path, start_s: float = 0.0, end_s: float = math.inf, speed_mps: float | None = None) -> TrialLog:
     """The part between two times, counted from the first heading. `speed_mps` replaces any speed in the file."""
-    if path.is_dir() or path.suffix.lower() == ".mcap":
+    if is_bag(path):
         samples = _from_bag(path)
     elif path.suffix.lower() in (".csv", ".tsv"):
         samples = _from_table(path, needs_speed=speed_mps is None)
@@ -67,7 +69,14 @@ def read_trial(path: Path, start_s: float = 0.0, end_s: float = math.inf, speed_
 
 
 def _from_bag(path: Path) -> Iterator[Sample]:
-    raise InputError(f"{path}: BAG")
+    bag = Bag(path, (_JOURNAL, _ORDERS))
+    if len(journals := bag.named(_JOURNAL)) != 1:
+        raise InputError(f"{path}: needs exactly one topic {_JOURNAL}, and has {bag.contents()}")
+    batches = (batch for _, batch in bag.messages(journals[0]))
+    lines = itertools.chain.from_iterable(zip(batch.times_s, batch.lines, strict=False) for batch in batches)
+    yield from (sample for sample in _from_lines(lines) if sample[0] != _ORDER)
+    for _, order in bag.messages(journals[0].removesuffix(_JOURNAL) + _ORDERS):
+        yield _ORDER, order.header.stamp.sec + order.header.stamp.nanosec / 1e9, order.rudder_rad
 
 
 def _from_lines(lines: Iterable[tuple[float, str]]) -> Iterator[Sample]:

@@ -10,7 +10,7 @@ from rlca.state import Record
 from rlca.vessel.description import Vessel
 
 LONGEST_S = 300.0
-DEFAULT_ANGLE_DEG = 15.0
+_DEFAULT_ANGLE_DEG = 15.0
 _LEAST_ANGLE_DEG = 5.0
 _STRAIGHT_RUN_S = 5.0
 
@@ -133,7 +133,8 @@ TRIALS: dict[str, type[Trial]] = {trial.name: trial for trial in (Sweep, ZigZag,
 
 
 def make_trial(name: str, vessel: Vessel, angle_deg: float) -> Trial:
-    """The named trial, at a rudder angle within the vessel's limit."""
+    """The named trial, at a rudder angle within the vessel's limit; 0 is the default angle."""
+    angle_deg = angle_deg or min(_DEFAULT_ANGLE_DEG, vessel.rudder_limit_deg)
     if name not in TRIALS:
         raise InputError(f"no trial called {name!r} ({', '.join(TRIALS)})")
     if not _LEAST_ANGLE_DEG <= angle_deg <= vessel.rudder_limit_deg:

@@ -43,6 +43,21 @@ class Vessel(Document):
         tightening = (self.full_rudder_speed_mps / max(speed_mps, self.full_rudder_speed_mps)) ** 2
         return math.radians(self.rudder_limit_deg) * tightening
 
+    def steady_turn_radps(self, rudder_rad: float, speed_mps: float) -> float:
+        """The rate of turn, to starboard, that a rudder angle settles to: the real root of α·r³ + r = K·δ."""
+        drive = self._k_per_s(speed_mps) * (rudder_rad - math.radians(self.rudder_offset_deg))
+        scale = math.sqrt(3 * self.alpha_s2_per_rad2)
+        return 2 / scale * math.sinh(math.asinh(1.5 * scale * drive) / 3) if scale else drive
+
+    def rudder_for_turn_rad(self, rate_radps: float, speed_mps: float) -> float:
+        """The inverse of `steady_turn_radps`, within the rudder's limit."""
+        drive = rate_radps + self.alpha_s2_per_rad2 * rate_radps**3
+        angle_deg = math.degrees(drive / self._k_per_s(speed_mps)) + self.rudder_offset_deg
+        return math.radians(min(max(angle_deg, -self.rudder_limit_deg), self.rudder_limit_deg))
+
+    def _k_per_s(self, speed_mps: float) -> float:
+        return self.k_per_s * max(speed_mps / self.reference_speed_mps, 0.05)
+
     def hull(self) -> Record:
         """This vessel as a HULL record."""
         return blank(

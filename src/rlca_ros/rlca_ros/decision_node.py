@@ -1,55 +1,215 @@
-"""The decision node: answers each assessment with an order, along the route of the latest mission."""
+"""The decision node: answers each assessment with an order, along a route from a file or from the latest mission.
 
+It is a lifecycle node. Configuring loads and warms up everything, so that it is on time from its first answer.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from diagnostic_msgs.msg import DiagnosticStatus
+from rclpy.lifecycle import LifecycleNodeMixin, TransitionCallbackReturn
+from rclpy.task import Future
 
 from rlca import resources
-from rlca.decision.navigator import Navigator
 from rlca.decision.policy import load_policy
-from rlca.sensing.frame import LocalFrame
+from rlca.errors import InputError
+from rlca.helm.inputs import Readiness
+from rlca.helm.memory import DecisionMemory, recall_decision, remember
+from rlca.helm.planner import Orders, Planner
+from rlca.sensing.routes import load_route
 from rlca.state import ENCOUNTER, OWN, TRACK
 from rlca.vessel.description import load_vessel
-from rlca_interfaces.msg import Assessment, Mission, Traffic
+from rlca_interfaces import msg, srv
 from rlca_ros import topics
 from rlca_ros.convert import to_record, to_records
 from rlca_ros.decisions import to_decision_message
 from rlca_ros.parameters import DecisionParameters
 from rlca_ros.stage import Stage
 
+_READINESS_PERIOD_S = 0.4
+_PICTURE_TIMEOUT_S = 1.5
 
-class DecisionNode(Stage[DecisionParameters]):
+
+class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
     def __init__(self, **options: Any) -> None:
-        super().__init__("decision", DecisionParameters, **options)
-        self._policy, self._vessel = load_policy(self.settings.policy), load_vessel(self.settings.vessel)
-        self._mission: Mission | None = None
-        self._navigator: Navigator | None = None
-        self._unanswered: Assessment | None = None
-        self._decisions = self.publisher(topics.DECISION)
+        Stage.__init__(self, "decision", DecisionParameters, **options)
+        LifecycleNodeMixin.__init__(self)
+        settings = self.settings
+        self._memory_file = Path(settings.state_folder, "decision.json") if settings.state_folder else None
+        recalled = self._memory_file and recall_decision(self._memory_file, settings.run_id)
+        self._memory = recalled or DecisionMemory(launch=settings.run_id, route=settings.route, policy=settings.policy)
+        self._planner: Planner | None = None
+        self._mission: msg.Mission | None = None
+        self._unanswered: msg.Assessment | None = None
+        self._error: InputError | None = None
+        self._active = self._engaged = False
+        self._assessed_s = -np.inf
+        self._decisions, self._readiness = self.publisher(topics.DECISION), self.publisher(topics.READINESS)
+        if settings.autostart:
+            self.trigger_configure()
+            if self._planner is None:
+                raise self._error or RuntimeError("the decision node could not be configured")
+            self.trigger_activate()
         self.listen(topics.MISSION, self._take_mission)
+        self.listen(topics.HELM_STATUS, self._see_helm)
         self.listen(topics.ASSESSMENT, self._decide)
+        self._offer_swap("route", lambda orders, name: replace(orders, route_deg=load_route(name)).checked())
+        self._offer_swap("policy", _with_policy)
+        self.create_wall_timer(_READINESS_PERIOD_S, self._say_readiness)
 
-    def _take_mission(self, mission: Mission) -> None:
-        self._mission, self._navigator = mission, None
+    def on_configure(self, state: Any) -> TransitionCallbackReturn:
+        settings, memory = self.settings, self._memory
+        try:
+            route_deg = load_route(memory.route) if memory.route else None
+            hardware = load_policy(memory.policy), load_vessel(settings.vessel), settings.speed_mps
+            orders = Orders(*hardware, route_deg, settings.area, settings.guard, settings.throttle).checked()
+        except InputError as error:
+            self._error = error
+            if not settings.autostart:
+                self.get_logger().error(str(error))
+            return TransitionCallbackReturn.FAILURE
+        self._planner = Planner(
+            orders, memory.waypoint if route_deg is not None and memory.waypoint < len(route_deg) else 0
+        )
+        if self._mission:
+            self._take_mission(self._mission)
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_activate(self, state: Any) -> TransitionCallbackReturn:
+        self._active = True
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_deactivate(self, state: Any) -> TransitionCallbackReturn:
+        self._active = False
+        self._say_readiness()
+        return TransitionCallbackReturn.SUCCESS
+
+    def on_cleanup(self, state: Any) -> TransitionCallbackReturn:
+        self._planner, self._active = None, False
+        return TransitionCallbackReturn.SUCCESS
+
+    on_shutdown = on_cleanup
+
+    def _take_mission(self, mission: msg.Mission) -> None:
+        if self._planner is None:
+            self._mission = mission
+            return
+        try:
+            if len(mission.lat_deg) != len(mission.lon_deg):
+                raise InputError("its latitudes and longitudes differ in number")
+            route_deg = np.column_stack([mission.lat_deg, mission.lon_deg])
+            orders = replace(self._planner.orders, route_deg=route_deg, cruise_mps=mission.speed_mps).checked()
+        except InputError as error:
+            self.get_logger().error(f"mission refused: {error}")
+            return
+        self._mission = mission
+        self._planner.change(orders)
+        self._note(route="", waypoint=0)
         if self._unanswered:
             self._decide(self._unanswered)
 
-    def _decide(self, assessment: Assessment) -> None:
-        # The first assessment may overtake the mission, and in lock-step no other follows until it is answered.
-        self._unanswered = None if self._mission else assessment
-        if not self._mission:
-            return
-        traffic = assessment.traffic
-        self._navigator = self._navigator or self._lay_route(self._mission, traffic)
-        own, tracks = to_record(OWN, traffic.own), to_records(TRACK, traffic.tracks)
-        decision = self._navigator.decide(own, tracks, to_records(ENCOUNTER, assessment.encounters))
-        self.send(self._decisions, to_decision_message(decision, traffic), traffic.own.time_s)
-        self.diagnose(traffic.own.time_s, decision.reason, policy=self._policy.name, guarded=decision.guarded)
+    def _see_helm(self, status: msg.HelmStatus) -> None:
+        was_engaged, self._engaged = self._engaged, status.mode == msg.HelmStatus.ENGAGED
+        if self._planner and self._engaged and not was_engaged:
+            self._planner.start_leg()
 
-    def _lay_route(self, mission: Mission, traffic: Traffic) -> Navigator:
-        settings, frame = self.settings, LocalFrame(traffic.origin.lat_deg, traffic.origin.lon_deg)
-        route = np.column_stack(frame.to_local(np.array(mission.lat_deg), np.array(mission.lon_deg)))
-        files = {"model": self._policy.path, "vessel": resources.find("vessel", settings.vessel)}
-        self.send_setup(traffic.own.time_s, traffic.tick, files, route=route.tolist(), speed_mps=mission.speed_mps)
-        switches = {"guard": settings.guard, "throttle": settings.throttle}
-        return Navigator(self._policy, self._vessel, route, mission.speed_mps, **switches)
+    def _decide(self, assessment: msg.Assessment) -> None:
+        planner, traffic = self._planner, assessment.traffic
+        if planner is None or not self._active:
+            return
+        own, tracks = to_record(OWN, traffic.own), to_records(TRACK, traffic.tracks)
+        encounters = to_records(ENCOUNTER, assessment.encounters)
+        try:
+            planner.survey((traffic.origin.lat_deg, traffic.origin.lon_deg), own, tracks, encounters)
+        except InputError as error:
+            self.get_logger().error(f"assessment skipped: {error}", throttle_duration_sec=10)
+            return
+        self._assessed_s = time.monotonic()
+        if planner.lay_route(own, join=self._mission is None):
+            self._send_setup(planner, traffic)
+        decision = planner.decide(own, tracks, encounters)
+        # The first assessment may overtake the mission, and in lock-step no other follows until it is answered.
+        self._unanswered = None if decision else assessment
+        if decision:
+            self.send(self._decisions, to_decision_message(decision, traffic), traffic.own.time_s)
+            self._note(waypoint=planner.waypoint)
+            self.diagnose(traffic.own.time_s, decision.reason, policy=self._memory.policy, guarded=decision.guarded)
+        else:
+            objections = planner.readiness(has_picture=True).objections
+            self.diagnose(traffic.own.time_s, "; ".join(objections), DiagnosticStatus.WARN)
+        self._say_readiness()
+
+    def _send_setup(self, planner: Planner, traffic: msg.Traffic) -> None:
+        orders = planner.orders
+        assert orders.route_deg is not None
+        area = Path(orders.area_file) if orders.area_file else None
+        self.send_setup(
+            traffic.own.time_s,
+            traffic.tick,
+            {"model": orders.policy.path, "vessel": resources.find("vessel", self.settings.vessel), "area": area},
+            policy=self._memory.policy,
+            route_deg=orders.route_deg[planner.laid_from :].tolist(),
+            cruise_mps=orders.cruise_mps,
+            origin=[traffic.origin.lat_deg, traffic.origin.lon_deg],
+        )
+
+    def _say_readiness(self) -> None:
+        if self._readiness.get_subscription_count():
+            readiness = Readiness(("the decision node is not active",), clearance=np.nan)
+            if self._planner and self._active:
+                readiness = self._planner.readiness(
+                    has_picture=time.monotonic() - self._assessed_s < _PICTURE_TIMEOUT_S
+                )
+            self.send(self._readiness, msg.Readiness(**asdict(readiness)), self.get_clock().now().nanoseconds / 1e9)
+
+    def _offer_swap(self, what: str, load: Callable[[Orders, str], Orders]) -> None:
+        async def swap(request: Any, response: Any) -> Any:
+            planner = self._planner
+            if planner is None:
+                response.message = "the decision node is not configured"
+                return response
+            before = planner.orders
+            loaded = await _in_background(lambda: load(before, request.name), Future(executor=self.executor))
+            if isinstance(loaded, Exception) or planner.orders is not before:
+                cause = loaded if isinstance(loaded, Exception) else "another swap came first"
+                response.message = f"{cause}; the old {what} stays"
+                return response
+            planner.change(loaded)
+            self._mission = None if what == "route" else self._mission
+            self._note(**{what: request.name}, waypoint=planner.waypoint)
+            response.success, response.message = True, f"the {what} is now {request.name}"
+            self.get_logger().info(response.message)
+            return response
+
+        self.create_service(srv.Load, f"decision/load_{what}", swap)
+
+    def _note(self, **changes: object) -> None:
+        """Keep what a restart must know, or the boat would go back to the start of a route since replaced."""
+        memory, self._memory = self._memory, self._memory.model_copy(update=changes)
+        if self._memory_file and self._memory != memory:
+            remember(self._memory_file, self._memory)
+
+
+def _with_policy(orders: Orders, name: str) -> Orders:
+    orders = replace(orders, policy=load_policy(name))
+    if uncovered := orders.uncovered():
+        raise InputError(f"{name}: {uncovered}")
+    return orders.checked()
+
+
+def _in_background(work: Callable[[], Orders], future: Future) -> Future:
+    """Load on a thread, so that decisions stay on time. The result is the orders, or whatever went wrong."""
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:  # No file may take the node down while it steers.
+            future.set_result(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future

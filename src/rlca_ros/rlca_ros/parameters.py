@@ -6,6 +6,7 @@ from pydantic import Field
 
 from rlca import defaults
 from rlca.documents import Document
+from rlca.helm.settings import TRIAL_SPEED_MPS, HelmSettings
 
 
 class Parameters(Document):
@@ -17,6 +18,10 @@ class Parameters(Document):
 
 class VesselParameters(Parameters):
     vessel: str = Field(defaults.VESSEL, description="a built-in vessel or a vessel file")
+
+
+class Remembering(Parameters):
+    state_folder: str = Field("", description="where the node notes what it must know after a crash")
 
 
 class SensorParameters(VesselParameters):
@@ -39,8 +44,23 @@ class RiskParameters(Parameters):
     )
 
 
-class DecisionParameters(PolicyParameters):
-    pass
+class DecisionParameters(PolicyParameters, Remembering):
+    route: str = Field("", description="a GPX or GeoJSON file; empty: the mission topic")
+    area: str = Field("", description="a GeoJSON file with the operating area and any keep-out polygons")
+    speed_mps: float = Field(TRIAL_SPEED_MPS, ge=0.5, le=50, description="the cruise speed along a route file")
+    autostart: bool = Field(True, description="whether to configure and activate without a lifecycle manager")
+
+
+class HelmParameters(HelmSettings, Remembering):
+    nmea: str = Field("", description="fusion's links; the helm leaves the reading of those to fusion")
+    engage: bool = Field(False, description="for the bench: engage once, when first ready")
+
+
+class GhostsParameters(VesselParameters):
+    ghosts: str = Field(defaults.SCENARIO, description="the scenario whose ships are laid over the live traffic")
+    speed_mps: float = Field(
+        TRIAL_SPEED_MPS, ge=0.5, le=50, description="the boat's; the ships' speeds are scaled to it"
+    )
 
 
 class RudderParameters(VesselParameters):

@@ -8,6 +8,7 @@ from nav_msgs.msg import Odometry
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import NavSatFix
+from std_msgs.msg import Bool
 from visualization_msgs.msg import MarkerArray
 
 from rlca_interfaces import msg
@@ -44,3 +45,10 @@ FIX = Topic("fusion/fix", NavSatFix, LATEST)
 MARKERS = Topic("markers", MarkerArray, LATEST)
 CLOCK = Topic("/clock", Clock, LATEST)
 DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, LATEST)
+READINESS = Topic("decision/readiness", msg.Readiness, LATEST)
+HELM_STATUS = Topic("helm/status", msg.HelmStatus, LATEST)
+HELM_ORDER = Topic("helm/order", msg.HelmOrder, RELIABLE)
+GEAR = Topic("gear/command", msg.GearCommand, QoSProfile(depth=1))
+STOP = Topic("helm/stop", Bool, QoSProfile(depth=1))
+TAKEOVER = Topic("helm/takeover", Bool, SENSOR)
+HEARTBEAT = Topic("helm/heartbeat", Bool, SENSOR)

@@ -1,0 +1,77 @@
+"""`rlca hil`: the simulator at the far end of the boat's links, in real time."""
+
+import argparse
+import shlex
+
+from rlca.cli.options import within
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("scenario", nargs="?", default="three_ships", help="a file or a built-in name")
+    parser.add_argument("--out", help="the folder for the route, the area and own.csv (default: a new one under runs/)")
+    link = "as given to the boat, or pty for a pseudo-terminal (default: %(default)s)"
+    parser.add_argument("--nmea", default="udp://127.0.0.1:10110", metavar="URL", help=link)
+    parser.add_argument("--steering", default="udp://127.0.0.1:10111", metavar="URL", help=link)
+    parser.add_argument("--heartbeat", default="", metavar="URL", help="also play a chase boat's remote stop there")
+    parser.add_argument("--vessel", default="lanxin", help="a vessel file, or lanxin, whose coefficients are assumed")
+    parser.add_argument("--sensors", choices=("ideal", "realistic"), default="ideal", help="(default: %(default)s)")
+    parser.add_argument("--seed", type=within(int, 0, 2**32 - 1), default=0, help="of the sensors' noise")
+    parser.add_argument(
+        "--start",
+        choices=("engaged", "now", "never"),
+        default="engaged",
+        help="when the moored boat gets under way and the ships appear (default: at the first order)",
+    )
+    parser.add_argument(
+        "--fault", action="append", default=[], metavar="NAME@START[+DURATION]", help="inject a fault; may be repeated"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    import contextlib
+
+    from rlca.assessment.scoring import score
+    from rlca.assessment.track_file import write_track
+    from rlca.errors import InputError
+    from rlca.outputs import output_folder
+    from rlca.simulation.rig import Rig, parse_spell
+    from rlca.simulation.rig_links import Wiring
+    from rlca.simulation.scenarios import load_scenario
+    from rlca.vessel.description import load_vessel
+
+    for url in (args.nmea, args.steering, args.heartbeat):
+        if "tcp:" in url:
+            raise InputError(f"{url}: the rig speaks udp://, serial:// and pty")
+    scenario, spells = load_scenario(args.scenario), [parse_spell(text) for text in args.fault]
+    noise = {"sensors": args.sensors, "seed": args.seed}
+    rig = Rig(scenario, load_vessel(args.vessel), spells, moored=args.start != "now", **noise)
+    out = output_folder(args.out, "hil")
+    out.mkdir(parents=True, exist_ok=True)
+    active: set[str] = set()
+
+    def after_step() -> bool:
+        if rig.moored and rig.orders and args.start == "engaged":
+            rig.moored = False
+            print("First order heard: under way.", flush=True)
+        faults = {spell.fault.value for spell in spells if rig.has(spell.fault)}
+        for fault in sorted(faults ^ active):
+            print(f"{rig.simulator.time_s:.0f} s: {fault} {'begins' if fault in faults else 'ends'}", flush=True)
+        active.symmetric_difference_update(faults ^ active)
+        return not rig.simulator.finished
+
+    with contextlib.closing(Wiring(rig, out, args.nmea, args.steering, args.heartbeat)) as wiring:
+        arguments = {**wiring.boat_arguments(), "vessel": args.vessel}
+        words = shlex.join(f"{name}:={value}" for name, value in arguments.items())
+        print(f"Start the boat with:\n\n  ./run boat {words}\n\nthen: ./run rlca helm engage", flush=True)
+        with contextlib.suppress(KeyboardInterrupt):
+            wiring.run(after_step)
+        if rig.simulator.finished:  # The boat counts as arrived a little before the helm says so.
+            until_s = rig.simulator.time_s + 5
+            wiring.run(lambda: rig.simulator.time_s < until_s)
+    voyage = rig.simulator.voyage(0, 0)
+    write_track(voyage.track, out / "own.csv")
+    if len(voyage.track) > 1:
+        verdict = score(scenario, voyage)
+        for target in verdict.targets:
+            print(f"Target {target.id}: closest {target.closest_m:.0f} m, safe distance {target.safe_distance_m:.0f} m")
+        print("Arrived." if verdict.arrived else "Did not arrive.", f"{rig.orders} orders. Track: {out / 'own.csv'}")

@@ -1,0 +1,84 @@
+"""Fusion, risk, decision and the helm on real links, each in a process of its own that is started again if it dies."""
+
+import os
+import socket
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from rlca.errors import InputError
+from rlca.helm.settings import ROS, SAFE_DISTANCE_M
+from rlca.helm.steering import check_steering
+from rlca.outputs import output_folder
+from rlca.sensing.links import parse_url, split_urls
+from rlca.vessel.description import load_vessel
+from rlca_bringup.graph import Arguments, Graph, Member, Plan
+from rlca_ros import parameters
+
+
+class BoatArguments(Arguments):
+    out: str = Field("", description="the folder for the recording; empty: a new one under runs/")
+    state_folder: str = Field("", description="where nodes note what a restart must know; empty: out")
+    ghosts: str = Field("", description="a scenario whose ships are laid over the live traffic on engaging")
+
+
+def _prepare(plan: Plan) -> None:
+    """Give every node the helm's vessel, speed and throttle, so that no two can disagree."""
+    arguments, helm = plan.arguments, plan.settings["helm"]
+    settings = parameters.HelmParameters(**{key: value for key, value in helm.items() if key != "use_sim_time"})
+    nmea = plan.settings["fusion"]["nmea"]
+    split_urls(nmea)
+    if settings.vessel:
+        load_vessel(settings.vessel)
+    check_steering(settings.steering, nmea)
+    if settings.heartbeat not in ("", ROS) and parse_url(settings.heartbeat) in map(parse_url, split_urls(nmea)):
+        raise InputError(f"{settings.heartbeat}: the heartbeat needs a link of its own")
+    plan.held.append(_claim(arguments.namespace))
+    out = output_folder(arguments.out, "boat").absolute()
+    shared: dict[str, Any] = {"out": str(out), "state_folder": arguments.state_folder or str(out), "nmea": nmea}
+    shared |= {"speed_mps": settings.speed_mps, "ghosts": arguments.ghosts}
+    if settings.vessel:
+        shared["vessel"] = settings.vessel
+    for values in plan.settings.values():
+        values.update({key: value for key, value in shared.items() if key in values})
+    plan.settings["decision"]["throttle"] = settings.throttle_link
+    # A folder that cannot be written would let a crashed helm come back in standby.
+    Path(shared["state_folder"]).mkdir(parents=True, exist_ok=True)
+    if not os.access(shared["state_folder"], os.W_OK):
+        raise InputError(f"{shared['state_folder']}: cannot be written")
+
+
+def _claim(namespace: str) -> socket.socket:
+    """Two helms in one namespace would both answer `engage`. The kernel frees this name when the launcher dies."""
+    place = f"/{namespace.strip('/')} on ROS domain {os.environ.get('ROS_DOMAIN_ID') or 0}"
+    claim = socket.socket(socket.AF_UNIX)
+    try:
+        claim.bind(f"\0rlca {place}"[:100])
+    except OSError as error:
+        raise InputError(
+            f"a boat is already running in {place}: stop it, or give this one another namespace"
+        ) from error
+    return claim
+
+
+GRAPH = Graph(
+    name="boat",
+    summary="Run on a boat's links until stopped. The helm starts in standby: see rlca helm --help.",
+    members=(
+        Member(
+            "helm",
+            parameters.HelmParameters,
+            ("steering", "throttle", "vessel", "speed_mps", "engage", "heartbeat"),
+            respawn=True,
+        ),
+        Member("fusion", parameters.FusionParameters, ("nmea", "own_mmsi"), {"sensors": "realistic"}, respawn=True),
+        Member(
+            "risk", parameters.RiskParameters, ("safe_distance_m",), {"safe_distance_m": SAFE_DISTANCE_M}, respawn=True
+        ),
+        Member("decision", parameters.DecisionParameters, ("route", "area", "policy"), respawn=True),
+        Member("ghosts", parameters.GhostsParameters, when="ghosts", respawn=True),
+    ),
+    arguments=BoatArguments,
+    prepare=_prepare,
+)
