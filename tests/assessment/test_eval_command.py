@@ -1,10 +1,12 @@
 import csv
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from rlca import resources
 from rlca.assessment import evaluation
 from rlca.assessment.scoring import DUTIES
 from rlca.cli import main
@@ -54,6 +56,19 @@ def test_no_throttle_and_safe_distance_change_the_sailing(capsys, tmp_path):
     assert {row["speed_mps"] for track in tmp_path.glob("*.csv") for row in rows(track)} == {"5.6000"}
     assert summary["least_margin"] >= 1
     assert summary["rules"].keys() <= set(DUTIES)
+
+
+def test_a_model_file_sails_as_its_built_in_name_does_and_warns_of_a_strange_hull(capsys, tmp_path):
+    (tmp_path / "mine").mkdir()
+    copy = shutil.copy(resources.find("model", "default"), tmp_path / "mine")
+    hull = resources.find("vessel", "lanxin").read_text().replace("t_s: 0.33", "t_s: 30")
+    (tmp_path / "barge.yaml").write_text(hull)
+    words = ["head_on", "--policy", "default", "--policy", copy, "--vessel", tmp_path / "barge.yaml", "--json"]
+    assert main(["eval", *map(str, words)]) == 0
+    printed, warned = capsys.readouterr()
+    built_in, copied = json.loads(printed)["summaries"]
+    assert copied == built_in | {"policy": "mine_default"}
+    assert "warning: mine_default: the model was trained for a T of" in warned
 
 
 def test_a_name_stays_text(capsys, tmp_path):

@@ -68,6 +68,7 @@ def test_targets_without_a_usable_id_are_numbered(tmp_path):
         ("[300, -600, 800]", "[-20, -600, 800]", "targets[1].track: times must rise"),
         ("[300, -600, 800]", "[300, -600]", "targets[1].track[1][2]: is required"),
         ("speed_mps: 4", "speed_mps: 0", "targets[2]: speed_mps must be above 0"),
+        ("speed_mps: 4", "speed_mps: 0.001", "targets[2].route: takes 492 h"),
         ("fishing", "racing", "targets[0].status: Input should be 'power'"),
         ("format: 1", "format: 2", "format: Input should be 1"),
         ("{towards_deg: 90, speed_mps: 0.5}", "0.5", "current: should be a mapping"),

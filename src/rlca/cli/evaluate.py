@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rlca.cli import options
+from rlca.errors import InputError
 
 if TYPE_CHECKING:
     from rlca.assessment.evaluation import Case
+    from rlca.decision.policy import Policy
+    from rlca.vessel.description import Vessel
 
 _LISTED_FAULTS = 5
 
@@ -57,6 +60,7 @@ def run(args: argparse.Namespace) -> None:
     vessel = load_vessel(args.vessel)
     policies = {label: load_policy(source) for label, source in _labelled(args.policy or ["default"]).items()}
     suites = open_suites(args.sources, args.seed)
+    _warn_of_untrained_hulls(policies, vessel)
     store = args.out / ".unfinished" if args.out else None
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
         bar = progress.add_task("Sailing", total=len(policies) * sum(len(suite.scenarios) for suite in suites))
@@ -94,13 +98,23 @@ def run(args: argparse.Namespace) -> None:
     print("\n\n".join(filter(None, [*sections, "\n".join(notes)])))
 
 
+def _warn_of_untrained_hulls(policies: "dict[str, Policy]", vessel: "Vessel") -> None:
+    """Only the boat refuses such a model: finding out how it fares is one use of an evaluation."""
+    for label, policy in policies.items():
+        try:
+            if policy.card:
+                policy.card.check_covers(vessel, policy.card.coverage.speed_mps[0])
+        except InputError as error:
+            print(f"rlca: warning: {label}: {error}", file=sys.stderr)
+
+
 def _labelled(given: list[str]) -> dict[str, str]:
     """Each policy under the shortest end of its path that tells it from the others."""
-    sources = list(
-        dict.fromkeys(part for text in given for part in ([text] if Path(text).exists() else text.split(",")))
-    )
+    parts = (part for text in given for part in ([text] if Path(text).exists() else text.split(",")))
+    sources = list(dict.fromkeys(parts))
+    folders = [Path(source).resolve().parts[1:-1] if Path(source).is_file() else () for source in sources]
     for depth in (1, 2, 3):
-        labels = ["_".join([*Path(source).absolute().parts[1:-1], Path(source).stem][-depth:]) for source in sources]
+        labels = ["_".join([*up, Path(source).stem][-depth:]) for up, source in zip(folders, sources, strict=True)]
         if len(set(labels)) == len(sources):
             return dict(zip(labels, sources, strict=True))
     return {f"{number}_{Path(source).stem}": source for number, source in enumerate(sources, 1)}

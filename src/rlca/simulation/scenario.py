@@ -100,27 +100,36 @@ class Scenario(Document):
 
     @model_validator(mode="after")
     def _can_be_sailed(self) -> Self:
-        direct_s = self.direct_time_s
-        if direct_s <= 0:
+        if self.direct_time_s <= 0:
             raise ValueError(f"route: must be longer than the arrival radius of {ARRIVAL_RADIUS_M:g} m")
-        if direct_s > MAX_DIRECT_TIME_S:
-            raise ValueError(
-                f"route: takes {direct_s / 3600:.3g} h at cruise speed, over the limit of {MAX_DIRECT_TIME_S // 3600} h"
-            )
-        if len(self.targets) * direct_s > MAX_TARGET_HOURS * 3600:
-            raise ValueError(f"targets: their number times the route's hours is over the limit of {MAX_TARGET_HOURS:,}")
+        times_s = {"route": self.direct_time_s} | {
+            f"targets[{index}].route": _direct_time_s(target, target.route)
+            for index, target in enumerate(self.targets)
+            if target.route
+        }
+        for field, time_s in times_s.items():
+            if time_s > MAX_DIRECT_TIME_S:
+                raise ValueError(
+                    f"{field}: takes {time_s / 3600:.3g} h, over the limit of {MAX_DIRECT_TIME_S // 3600} h"
+                )
+        if len(self.targets) * sum(times_s.values()) > MAX_TARGET_HOURS * 3600:
+            raise ValueError(f"targets: their number times all routes' hours is over the limit of {MAX_TARGET_HOURS:,}")
         return self
 
     @property
     def direct_time_s(self) -> float:
         """The time to arrive along the route at cruise speed, in still water."""
-        corners = [(corner.east_m, corner.north_m) for corner in (self.own, *self.route)]
-        return (sum(map(math.dist, corners, corners[1:])) - ARRIVAL_RADIUS_M) / self.own.speed_mps
+        return _direct_time_s(self.own, self.route)
 
     @property
     def time_limit_s(self) -> float:
         """When a run that has not arrived ends."""
         return time_limit_s(self.direct_time_s)
+
+
+def _direct_time_s(boat: OwnShip | Target, route: list[Waypoint]) -> float:
+    corners = [(boat.east_m, boat.north_m), *((corner.east_m, corner.north_m) for corner in route)]
+    return (sum(map(math.dist, corners, corners[1:])) - ARRIVAL_RADIUS_M) / boat.speed_mps
 
 
 def time_limit_s(direct_time_s: float) -> float:
