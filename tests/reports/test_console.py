@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 import pytest
 
 from rlca.assessment.console import Console
-from rlca.errors import InputError
 from rlca.state import ORDER, blank
 
 SCRIPT = "<script>window.ran=1</script>"
@@ -76,6 +75,7 @@ def test_browsers_that_never_read_hold_nobody_up(console, pictures):
         each.close()
 
 
-def test_a_port_in_use_is_named(console):
-    with pytest.raises(InputError, match="choose another with console_port"):
-        Console("boat", urlsplit(console.url).port)
+def test_a_port_in_use_gives_way_to_a_free_one(console):
+    second = Console("boat", urlsplit(console.url).port)
+    assert second.url != console.url and status_of(second, "GET", "/") == 200
+    second.close()

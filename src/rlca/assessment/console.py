@@ -1,6 +1,7 @@
 """The live console: a read-only page on this machine. Browsers poll it, so none can hold anything up."""
 
 import json
+import socket
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,7 +12,6 @@ import waitress
 from waitress import wasyncore
 
 from rlca.assessment import pages, wording
-from rlca.errors import InputError
 from rlca.state import Record, Records, Steering
 
 HOST = "127.0.0.1"
@@ -23,18 +23,22 @@ _ENCOUNTER_FIELDS = ("role", "dcpa_m", "tcpa_s", "safe_distance_m", "risk")
 
 
 class Console:
-    """Each `show_…` replaces one part of the state. The page is told the age of every part. Port 0 takes a free one."""
+    """Serves at `url`: on `port`, or on a free one where that is 0 or taken.
+
+    Each `show_…` replaces one part of the state, and the page is told the age of every part.
+    """
 
     def __init__(self, title: str, port: int) -> None:
         self._page = pages.render("console.html", title=title).encode()
         self._parts: dict[str, tuple[float, Callable[[], Any]]] = {}
         self._sockets: dict[int, Any] = {}
         try:
-            self._server = waitress.create_server(
-                self._respond, self._sockets, host=HOST, port=port, threads=2, max_request_body_size=1024
-            )
-        except OSError as error:
-            raise InputError(f"console: port {port}: {error.strerror}; choose another with console_port") from error
+            listener = socket.create_server((HOST, port))
+        except OSError:  # An error here would end the graph, and with it the steering.
+            listener = socket.create_server((HOST, 0))
+        self._server = waitress.create_server(
+            self._respond, self._sockets, sockets=[listener], threads=2, max_request_body_size=1024
+        )
         self.url = f"http://{HOST}:{self._server.effective_port}/"
         self._thread = threading.Thread(target=self._server.run, name="console", daemon=True)
         self._thread.start()

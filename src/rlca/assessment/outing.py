@@ -12,7 +12,7 @@ from rlca.assessment.scoring import score
 from rlca.assessment.track_file import write_track
 from rlca.decision.navigator import Decision
 from rlca.sensing.picture import Identity
-from rlca.simulation.loop import Outfit
+from rlca.simulation.loop import Outfit, sail_through_nmea
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.simulator import Simulator
 from rlca.state import Record, Records
@@ -52,6 +52,14 @@ class Outing:
         self.book.add(own, tracks, encounters, decision, identities)
         self._decisions += 1
         self._interventions += decision.guarded
+
+    def sail(self) -> None:
+        """Answer the simulator in this process, to the finish."""
+        for picture, encounters, decision in sail_through_nmea(self.simulator, self._outfit):
+            assert picture.frame is not None
+            origin = picture.frame.lat, picture.frame.lon
+            self.log(origin, picture.own, picture.tracks, encounters, decision, picture.identities)
+        self.finish()
 
     def finish(self) -> None:
         """Write the track and the report, and print how it went."""

@@ -169,15 +169,13 @@ def outcome(book: Logbook, ranked: list[Passage]) -> tuple[str, Grade]:
 def print_passages(book: Logbook, most: int = 20) -> None:
     """Print a line for each of the `most` important targets, then the outcome."""
     ranked = passages(book)
-    table = [("Target", "Role", "Closest", "At", "Safe", "Verdict")] if ranked else []
+    table = [("Target", "Role", "Closest", "At", "Safe", "Verdict")]
     for each in ranked[:most]:
         closest, safe = wording.distance(each.closest_m), wording.distance(each.safe_distance_m)
         at = wording.clock(each.closest_s, book.utc)
         table.append((each.label, wording.role_words(each.role), closest, at, safe, each.verdict))
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        cells = (f"{cell:{align}{width}}" for cell, align, width in zip(row, "<<>>><", widths, strict=True))
-        print("  ".join(cells).rstrip())
+    if ranked:
+        print(wording.table(table, "<<>>><"))
     if len(ranked) > most:
         print(f"and {len(ranked) - most} more targets, listed in the report")
     print(f"Result: {outcome(book, ranked)[0]}")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -81,6 +82,12 @@ def fault_words(*faults: str) -> str:
         listed = f"Rules {', '.join(rules[:-1])} and {rules[-1]}" if rules[1:] else f"Rule {rules[0]}"
         words.append(f"{listed} broken")
     return ", ".join(words)
+
+
+def table(rows: Sequence[Sequence[str]], aligns: str) -> str:
+    """Columns for a terminal, each aligned by its character of `aligns`: < or >."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map("{:{}{}}".format, row, aligns, widths)).rstrip() for row in rows)
 
 
 def cell(text: str) -> str:

@@ -11,7 +11,7 @@ from rlca.errors import InputError
 COMMANDS: dict[str, tuple[str, str]] = {
     # name: (module, summary)
     "sim": ("sim", "Sail one scenario, NMEA included, and write its track and report"),
-    "replay": ("replay", "Run a recording through fusion, risk and decision, open loop"),
+    "replay": ("replay", "Run a bag or an NMEA log through fusion, risk and decision, open loop"),
     "import": ("import_", "Turn the close encounters in recorded AIS traffic into scenarios"),
     "eval": ("evaluate", "Score policies on suites of scenarios"),
     "reproduce": ("reproduce", "Rerun the paper's experiments and draw its Figures 14 to 22"),

@@ -2,9 +2,11 @@
 
 import argparse
 import contextlib
+import itertools
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from rlca.assessment import wording
 from rlca.assessment.logbook import Logbook
@@ -13,10 +15,15 @@ from rlca.cli.options import within
 from rlca.decision.policy import load_policy
 from rlca.errors import InputError
 from rlca.history.shadow import Shadow, Step, pictures
-from rlca.risk.index import SAFE_DISTANCE_M
+from rlca.outputs import output_folder
+from rlca.recording.bag_reader import is_bag
+from rlca.recording.recorded_run import RecordedRun
+from rlca.recording.replay import outfit_of, replay, usual_outfit
+from rlca.recording.review import Review
 from rlca.sensing.fusion import Fusion, FusionSettings
 from rlca.sensing.log import Log
 from rlca.sensing.picture_file import picture_line
+from rlca.simulation.loop import Outfit
 from rlca.units import NAUTICAL_MILE_M
 from rlca.vessel.description import load_vessel
 
@@ -24,7 +31,7 @@ _MOST_LISTED = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("log", type=Path, metavar="LOG", help="an NMEA log, plain or packed (.gz, .bz2, .xz)")
+    parser.add_argument("log", type=Path, metavar="LOG", help="a bag, or an NMEA log, plain or packed (.gz, .bz2, .xz)")
     parser.add_argument(
         "--own-mmsi",
         type=within(int, 0, 999_999_999),
@@ -33,27 +40,79 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="never a target; in a shore feed, the vessel to see from (default: the log's VDO)",
     )
     parser.add_argument("--picture", type=Path, metavar="FILE.jsonl", help="write the picture, a line for each second")
-    parser.add_argument("--policy", default="default", help="default, paper, vo or an ONNX file")
-    parser.add_argument("--vessel", default="lanxin", help="a vessel file, for the hull and the instruments' offsets")
-    parser.add_argument(
-        "--safe-distance", type=within(float, 1, 5000), default=SAFE_DISTANCE_M, metavar="METRES", help="as in rlca sim"
+    parser.add_argument("--out", metavar="DIR", help="write report.html here")
+    parser.add_argument("--png", type=Path, metavar="FILE", help="draw the run, or the what-if, as a picture")
+    changes = parser.add_argument_group("what to replay with (default: what a bag recorded; for a log, as in rlca sim)")
+    changes.add_argument("--policy", help="default, paper, vo, hold or an ONNX file")
+    changes.add_argument("--vessel", help="a vessel file, for the hull; with a log, also for the instruments' offsets")
+    changes.add_argument("--safe-distance", type=within(float, 1, 5000), metavar="METRES", help="from a small craft")
+    questions = parser.add_argument_group("questions")
+    questions.add_argument("--check", action="store_true", help="exit with 1 if any of a bag's decisions differs today")
+    questions.add_argument(
+        "--what-if",
+        nargs="?",
+        const="",
+        metavar="TARGET",
+        help="cut out the encounter with this name or MMSI (default: the closest) and sail it closed loop",
     )
 
 
 def run(args: argparse.Namespace) -> None:
     if args.picture and args.picture.exists() and args.picture.samefile(args.log):
         raise InputError(f"{args.picture}: is the log itself, which the picture would overwrite")
-    _replay_log(args)
+    if args.picture and args.picture.exists() and is_bag(args.picture):
+        raise InputError(f"{args.picture}: is part of a bag, which the picture would overwrite")
+    agrees = True
+    if is_bag(args.log):
+        book, outfit, agrees = _replay_bag(args)
+    elif args.check:
+        raise InputError(f"{args.log}: --check needs a bag, since a log holds no decisions")
+    else:
+        book, outfit = _replay_log(args)
+    out = output_folder(args.out, args.log.name)
+    if args.out:
+        from rlca.assessment.report import write_report
+
+        print(f"Report: {write_report(book, out / 'report.html')}")
+    if args.what_if is not None:
+        from rlca.recording.what_if import sail_again
+
+        book = sail_again(book, args.what_if, outfit, out / "what_if")
+    if args.png:
+        from rlca.assessment.figure import write_figure
+
+        print(f"Picture: {write_figure(book, args.png)}")
+    if args.check and not agrees:
+        raise SystemExit(1)
 
 
-def _replay_log(args: argparse.Namespace) -> None:
-    log, vessel = Log(args.log), load_vessel(args.vessel)
+def _changes(args: argparse.Namespace) -> dict[str, Any]:
+    """The parts of an Outfit that were asked for."""
+    policy, vessel = args.policy and load_policy(args.policy), args.vessel and load_vessel(args.vessel)
+    changes = {"policy": policy, "vessel": vessel, "safe_distance_m": args.safe_distance}
+    return {name: value for name, value in changes.items() if value}
+
+
+def _replay_bag(args: argparse.Namespace) -> tuple[Logbook, Outfit, bool]:
+    """Also returns whether there were decisions to compare, and all agreed."""
+    recorded, changes = RecordedRun(args.log), _changes(args)
+    review = Review(recorded)
+    follow(itertools.starmap(review.take, replay(recorded, changes, args.own_mmsi)), review.book, args.picture)
+    findings = review.finish()
+    print_encounters(review.book)
+    print("\n".join(findings))
+    agrees = bool(review.regression.compared) and not review.regression.differences
+    return review.book, outfit_of(recorded, recorded.setups.get("decision", [None])[-1], changes), agrees
+
+
+def _replay_log(args: argparse.Namespace) -> tuple[Logbook, Outfit]:
+    log, outfit = Log(args.log), usual_outfit(_changes(args))
     if not log.has_sentences:
         raise InputError(f"{args.log}: no NMEA sentence with a right checksum at its start")
-    offsets = vessel.model_dump(include=set(FusionSettings.model_fields))
-    fusion = Fusion(FusionSettings(own_mmsi=args.own_mmsi, **offsets))
-    shadow = Shadow(load_policy(args.policy), vessel, args.safe_distance)
-    book = Logbook(args.log.name, utc=True, advisory=True, facts={"Policy": args.policy}, own_length_m=vessel.length_m)
+    fusion = Fusion(FusionSettings.aboard(outfit.vessel, own_mmsi=args.own_mmsi))
+    shadow = Shadow(outfit.policy, outfit.vessel, outfit.safe_distance_m)
+    facts = {"Policy": outfit.policy.name}
+    book = Logbook(args.log.name, utc=True, advisory=True, facts=facts, own_length_m=outfit.vessel.length_m)
     end_s = follow(map(shadow.step, pictures(log, fusion)), book, args.picture, timed=log.timed)
     health = fusion.health(end_s)
     print_encounters(book, fusion.aid_mmsis())
@@ -64,6 +123,7 @@ def _replay_log(args: argparse.Namespace) -> None:
             print(f"At the end, {problem}.")
     for reason, count in (Counter(health.skipped) + log.skipped).most_common():
         print(f"Skipped {count:,}: {reason}")
+    return book, outfit
 
 
 def follow(steps: Iterable[Step], book: Logbook, picture_file: Path | None, *, timed: bool = True) -> float:
@@ -94,14 +154,12 @@ def print_encounters(book: Logbook, aid_mmsis: Iterable[int] = ()) -> None:
     if not met:
         print("No encounters." if judged or not known else "No own ship, so no encounters. --own-mmsi N picks one.")
         return
-    table = [("Target", "MMSI", "At", "Closest", "Role", "RLCA would have ordered")]
+    table = [("Target", "MMSI", "At", "Closest", "Role", "RLCA would have ordered" if book.advisory else "Ordered")]
     for each in sorted(met, key=lambda each: each.closest_m)[:_MOST_LISTED]:
         at, closest = wording.clock(each.closest_s, book.utc), wording.distance(each.closest_m)
         table.append(
             (each.label, str(each.mmsi or "–"), at, closest, wording.role_words(each.role), each.advice or "–")
         )
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        print("  ".join(map("{:{}{}}".format, row, "<<>><<", widths)).rstrip())
+    print(wording.table(table, "<<>><<"))
     if len(met) > _MOST_LISTED:
         print(f"and {len(met) - _MOST_LISTED:,} more, farther off")

@@ -22,18 +22,14 @@ def run(args: argparse.Namespace) -> None:
 
     from rlca.assessment.outing import Outing
     from rlca.decision.policy import load_policy
-    from rlca.simulation.loop import Outfit, sail_through_nmea
+    from rlca.simulation.loop import Outfit
     from rlca.vessel.description import load_vessel
 
     keywords = options.sailing_keywords(args)
     seed = keywords.pop("seed")
     outfit = Outfit(load_vessel(args.vessel), load_policy(args.policy), **keywords)
     outing = Outing(scenario, outfit, seed, output_folder(args.out, args.scenario))
-    for picture, encounters, decision in sail_through_nmea(outing.simulator, outfit):
-        assert picture.frame is not None
-        origin = picture.frame.lat, picture.frame.lon
-        outing.log(origin, picture.own, picture.tracks, encounters, decision, picture.identities)
-    outing.finish()
+    outing.sail()
     if args.png:
         from rlca.assessment.figure import write_figure
 

@@ -74,3 +74,19 @@ class SimulatorParameters(SensorParameters, PolicyParameters, RiskParameters):
     out: str = Field("", description="the folder for own.csv and report.html; empty: a new one under runs/")
     speedup: float = Field(0.0, ge=0, le=10_000, description="simulated seconds a second; 0: as fast as it goes")
     seed: int = Field(0, ge=0, le=2**32 - 1, description="of the sensors' noise")
+
+
+class RecorderParameters(Parameters):
+    out: str = Field("", description="the folder that gets bag/; empty: a new one under runs/")
+    split_mb: int = Field(64, ge=1, le=100_000, description="the size at which a bag goes on in a new file")
+    reserve_mb: int = Field(100, ge=0, le=10**9, description="recording pauses while the disk has less than this free")
+
+
+class ConsoleParameters(Parameters):
+    console_port: int = Field(8642, ge=0, le=65535, description="of the console, on 127.0.0.1; 0 or taken: a free one")
+
+
+class PlayerParameters(Parameters):
+    bag: str = Field(description="a bag's folder, or one MCAP or sqlite3 file")
+    out: str = Field("", description="the folder for report.html; empty: a new one under runs/")
+    speedup: float = Field(0.0, ge=0, le=10_000, description="recorded seconds a second; 0: as fast as it goes")

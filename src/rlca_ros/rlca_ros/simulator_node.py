@@ -9,6 +9,7 @@ from rosgraph_msgs.msg import Clock
 from rlca.assessment.outing import Outing
 from rlca.decision.policy import load_policy
 from rlca.outputs import output_folder
+from rlca.recording.decisions import to_decision
 from rlca.simulation.loop import Outfit
 from rlca.simulation.scenarios import load_scenario
 from rlca.simulation.simulator import LINK
@@ -18,7 +19,6 @@ from rlca.vessel.hull import STEP_S
 from rlca_interfaces.msg import Assessment, Decision, GearCommand, Mission, Sentences
 from rlca_ros import topics
 from rlca_ros.convert import to_identities, to_record, to_records
-from rlca_ros.decisions import to_decision
 from rlca_ros.parameters import SimulatorParameters
 from rlca_ros.stage import Stage, stamp
 

@@ -13,11 +13,13 @@ from rlca.helm.steering import check_steering
 from rlca.outputs import output_folder
 from rlca.sensing.links import parse_url, split_urls
 from rlca.vessel.description import load_vessel
-from rlca_bringup.graph import Arguments, Graph, Member, Plan
+from rlca_bringup.graph import Graph, Member, Plan
+from rlca_bringup.observers import RECORD, ConsoleArguments, console, recorder
 from rlca_ros import parameters
 
 
-class BoatArguments(Arguments):
+class BoatArguments(ConsoleArguments):
+    record: bool = Field(True, description=RECORD)
     out: str = Field("", description="the folder for the recording; empty: a new one under runs/")
     state_folder: str = Field("", description="where nodes note what a restart must know; empty: out")
     ghosts: str = Field("", description="a scenario whose ships are laid over the live traffic on engaging")
@@ -78,6 +80,8 @@ GRAPH = Graph(
         ),
         Member("decision", parameters.DecisionParameters, ("route", "area", "policy"), respawn=True),
         Member("ghosts", parameters.GhostsParameters, when="ghosts", respawn=True),
+        recorder(respawn=True),
+        console(respawn=True),
     ),
     arguments=BoatArguments,
     prepare=_prepare,

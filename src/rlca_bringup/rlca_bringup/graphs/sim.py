@@ -1,10 +1,17 @@
 """The simulator and the four stages, in lock-step."""
 
+from pydantic import Field
+
 from rlca.outputs import output_folder
 from rlca.simulation.scenarios import load_scenario
 from rlca.vessel.description import load_vessel
 from rlca_bringup.graph import Graph, Member, Plan
+from rlca_bringup.observers import RECORD, ConsoleArguments, console, recorder
 from rlca_ros import parameters
+
+
+class SimArguments(ConsoleArguments):
+    record: bool = Field(False, description=RECORD)
 
 
 def prepare(plan: Plan) -> None:
@@ -16,6 +23,8 @@ def prepare(plan: Plan) -> None:
     simulator["safe_distance_m"] = settings["risk"]["safe_distance_m"]
     simulator["out"] = str(output_folder(simulator["out"], simulator["scenario"]))
     settings["fusion"]["sensors"] = simulator["sensors"]
+    if "recorder" in settings:
+        settings["recorder"]["out"] = simulator["out"]
 
 
 GRAPH = Graph(
@@ -30,7 +39,10 @@ GRAPH = Graph(
         Member("decision", parameters.DecisionParameters, ("policy", "guard", "throttle", "vessel")),
         Member("rudder", parameters.RudderParameters, ("vessel",)),
         Member("markers", parameters.Parameters),
+        recorder(),
+        console(),
     ),
+    arguments=SimArguments,
     lock_step=True,
     one_process=True,
     prepare=prepare,

@@ -1,0 +1,18 @@
+"""Reading a Decision message, which looks the same whether ROS delivered it or a bag held it."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from rlca.decision.navigator import Decision
+from rlca.state import ORDER, blank
+
+ARRAYS = {"observation": np.float32, "q_values": np.float32, "mask": np.bool_}
+PLAIN = tuple(field.name for field in fields(Decision) if field.name not in ("order", *ARRAYS))
+
+
+def to_decision(message: Any) -> Decision:
+    values = {name: getattr(message, name) for name in PLAIN}
+    values |= {name: np.array(getattr(message, name), kind) for name, kind in ARRAYS.items()}
+    return Decision(order=blank(ORDER, **{name: getattr(message.order, name) for name in ORDER.names or ()}), **values)

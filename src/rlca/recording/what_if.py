@@ -1,0 +1,147 @@
+"""Cutting one encounter out of a recorded run as a scenario, so that any policy can sail it closed loop."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from rlca.assessment import wording
+from rlca.assessment.logbook import Logbook, by_target
+from rlca.assessment.outing import Outing
+from rlca.assessment.passages import Passage, passages
+from rlca.errors import InputError
+from rlca.risk.roles import ACTION_DISTANCES, UNDER_WAY_MPS
+from rlca.simulation.loop import Outfit
+from rlca.simulation.plane import compass
+from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Current, OwnShip, Scenario, Target, Waypoint, time_limit_s
+from rlca.simulation.scenarios import save_scenario
+from rlca.simulation.world import LISTENING_S
+from rlca.state import Floats, Records, Role, Status
+from rlca.units import compass_from_yaw
+
+_LEAD_S = 10.0
+_APPROACH_S = 300.0
+"""How long an approach lasts, and the least that the boat sails on after the closest point."""
+_LEAST_CURRENT_MPS = 0.2
+_FIX_PERIOD_S = 5.0
+_REACH_M = 6000.0
+
+
+def sail_again(book: Logbook, wanted: str, outfit: Outfit, out: Path) -> Logbook:
+    """Cut out the encounter with `wanted`, sail it, and leave the scenario, the track and a report in `out`."""
+    passage = choose(book, wanted)
+    scenario = cut_out(book, passage)
+    as_recorded = f"{passage.label} passed at {wording.distance(passage.closest_m)}, {passage.verdict}"
+    print(f"\nAs recorded, {as_recorded}. Sailed again with the policy {outfit.policy.name}:")
+    outing = Outing(scenario, outfit, 0, out)
+    save_scenario(scenario, out / "scenario.yaml")
+    outing.sail()
+    print(f"Scenario: {out / 'scenario.yaml'}")
+    return outing.book
+
+
+def choose(book: Logbook, wanted: str) -> Passage:
+    """The target with this name or MMSI; where `wanted` is empty, the most important one."""
+    judged = [each for each in passages(book) if each.grade != "unknown"]
+    for each in judged:
+        if wanted.casefold() in ("", each.label.casefold(), str(each.mmsi), f"{each.mmsi or 0:09d}"):
+            return each
+    known = ", ".join(each.label for each in judged[:10]) or "none"
+    raise InputError(f"{book.title}: no encounter with {wanted or 'any target'}; the closest are: {known}")
+
+
+def cut_out(book: Logbook, passage: Passage) -> Scenario:
+    """From just before our role began until well past her. The other ships keep to their recorded tracks."""
+    entries, targets = book.entries(), by_target(book.sightings())
+    elapsed_s, rows = entries["elapsed_s"], targets[passage.id]
+    cruise_mps = _cruise_mps(book, entries, passage)
+    action_s = ACTION_DISTANCES * passage.safe_distance_m / cruise_mps
+    began_s = elapsed_s[rows["entry"][rows["role"] != Role.NONE]]
+    start_s = min(began_s.min(initial=math.inf) - _LEAD_S, passage.closest_elapsed_s - 2 * action_s)
+    first = int(np.flatnonzero((elapsed_s >= start_s) & np.isfinite(entries["east_m"]))[0])
+    start, origin = entries[first], complex(entries["east_m"][first], entries["north_m"][first])
+
+    run_m = cruise_mps * (passage.closest_elapsed_s - start["elapsed_s"] + max(2 * action_s, _APPROACH_S))
+    route = _shortened(_route_ahead(book, entries, first) - origin, run_m)
+    if abs(route[-1]) <= 2 * ARRIVAL_RADIUS_M:
+        raise InputError(f"{book.title}: the boat had nowhere to go when she met {passage.label}")
+    end_s = time_limit_s(run_m / cruise_mps)
+    ships = [
+        _ship(
+            book,
+            sightings,
+            elapsed_s[sightings["entry"]] - start["elapsed_s"],
+            origin,
+            end_s,
+            elapsed_s[-1] - start["elapsed_s"],
+        )
+        for sightings in targets.values()
+    ]
+    during = entries[first : np.searchsorted(elapsed_s, passage.closest_elapsed_s) + 1]
+    drift = complex(np.nanmedian(during["drift_east_mps"]), np.nanmedian(during["drift_north_mps"]))
+    current = Current(towards_deg=round(compass(drift), 1), speed_mps=round(abs(drift), 2))
+    return Scenario(
+        name="what_if",
+        description=f"The encounter with {passage.label}, cut from {book.title}.",
+        own=OwnShip(
+            east_m=0, north_m=0, heading_deg=round(compass_from_yaw(start["yaw_rad"]), 2), speed_mps=cruise_mps
+        ),
+        route=[Waypoint(east_m=round(corner.real, 1), north_m=round(corner.imag, 1)) for corner in route],
+        current=current if abs(drift) >= _LEAST_CURRENT_MPS else None,
+        targets=list(filter(None, ships)),
+    )
+
+
+def _cruise_mps(book: Logbook, entries: Records, passage: Passage) -> float:
+    """The highest speed ordered on the way to the closest point; where nothing steered, the usual speed then."""
+    before_s = passage.closest_elapsed_s - entries["elapsed_s"]
+    approach = entries[(before_s > -1) & (before_s < _APPROACH_S)]
+    speed_mps = np.nan_to_num(approach["order_speed_mps"]).max()
+    if book.advisory or not speed_mps:
+        speed_mps = np.nanmedian(np.hypot(approach["v_east_mps"], approach["v_north_mps"]))
+    if not speed_mps >= UNDER_WAY_MPS:
+        raise InputError(f"{book.title}: the boat was not under way when she met {passage.label}")
+    return round(float(speed_mps), 3)
+
+
+def _route_ahead(book: Logbook, entries: Records, first: int) -> Records:
+    """The waypoints still to come, as complex numbers; without a route, where the boat in fact ended up."""
+    plan = [plan for plan in book.plans() if plan.entry <= first][-1:]
+    if not plan or plan[0].route is None:
+        last = entries[np.isfinite(entries["east_m"])][-1]
+        return np.array([complex(last["east_m"], last["north_m"])])
+    reached = [intent.waypoint for intent in book.intents if plan[0].entry <= intent.entry <= first]
+    return plan[0].route[min(max(reached, default=0), len(plan[0].route) - 1) :] @ np.array([1, 1j])
+
+
+def _shortened(route: Records, run_m: float) -> list[complex]:
+    """The first `run_m` of a route that starts at 0."""
+    corners = np.append(0, route)
+    along_m = np.append(0, np.abs(np.diff(corners)).cumsum())
+    ends_m = [*along_m[1:][along_m[1:] < min(run_m, along_m[-1])], min(run_m, along_m[-1])]
+    return list(map(complex, np.interp(ends_m, along_m, corners)))
+
+
+def _ship(book: Logbook, rows: Records, times_s: Floats, origin: complex, end_s: float, cut_s: float) -> Target | None:
+    """A target's track through the scenario. If the recording ends at `cut_s` with her in it, she holds her course."""
+    during = (times_s >= -LISTENING_S) & (times_s <= end_s + _FIX_PERIOD_S)
+    rows, times_s = rows[during], times_s[during]
+    places = rows["east_m"].astype(float) + 1j * rows["north_m"] - origin
+    if not len(rows) or times_s[-1] < 0 or np.abs(places).min() > _REACH_M:
+        return None
+    # Every few seconds is enough, and smooths the steps that each new report put in the tracker's estimate.
+    kept = np.union1d(np.unique(times_s // _FIX_PERIOD_S, return_index=True)[1], len(rows) - 1)
+    fixes = list(zip(times_s[kept].tolist(), places[kept].tolist(), strict=True))
+    if cut_s <= times_s[-1] < end_s - 1:
+        velocity = complex(rows["v_east_mps"][-1], rows["v_north_mps"][-1])
+        fixes.append((end_s, places[-1] + velocity * (end_s - times_s[-1])))
+    identity = book.identities.get(int(rows["id"][0]))
+    return Target.model_validate(
+        {
+            "id": int(rows["id"][0]),
+            "name": identity.name if identity else None,
+            "length_m": round(float(rows["length_m"][-1]), 1),
+            "status": Status(rows["status"][-1]).name,
+            "track": [(round(time_s, 3), round(place.real, 1), round(place.imag, 1)) for time_s, place in fixes],
+        }
+    )
