@@ -28,6 +28,7 @@ _TURNS_COS, _TURNS_SIN = np.cos(_TURNS_RAD), np.sin(_TURNS_RAD)
 _SHARES = np.array([share for _, share in ALTERATIONS])
 _LONGEST_HORIZON_S = 3600.0
 _LEAST_HORIZON_S = 60.0
+_LEAST_COMMITMENT_S = 12.0
 
 _EACH = ("f8", (ACTIONS,))
 OPTIONS = layout(
@@ -98,5 +99,8 @@ def order_for(options: Record, pilot: Record, action: int, order: Record) -> Non
 @kernel
 def take(options: Record, pilot: Record, action: int, order: Record) -> None:
     """Order an action, and remember it."""
+    if not carries_on(pilot, action):
+        # Rule 8(b): no succession of small alterations. Each stands long enough to be carried out and seen.
+        pilot.committed_until_s = pilot.time_s + max(pilot.pace_s, _LEAST_COMMITMENT_S)
     order_for(options, pilot, action, order)
     pilot.following, pilot.held_yaw_rad, pilot.speed_share = follows(action), order.yaw_rad, options.speed_share[action]

@@ -8,7 +8,7 @@ from rlca.compiled import kernel
 from rlca.decision.actions import ACTIONS, KEEP, RUDDER_STEPS_DEG, lay_out, take
 from rlca.decision.guard import guard
 from rlca.decision.observation import CHANGE, DELAY, INTRUSION, PORT_TURN, observe
-from rlca.decision.pilot import follow_route
+from rlca.decision.pilot import follow_route, set_pace
 from rlca.geometry import clamp
 from rlca.state import Floats, Record, Records, Steering, layout
 
@@ -34,6 +34,7 @@ def prepare(
 ) -> None:
     """Follow the route, lay out the actions and fill the `clearance` observation."""
     follow_route(pilot, own, hull, route, tracks, encounters)
+    set_pace(pilot, own, tracks, encounters)
     if choice.by_rudder:
         # A rudder policy states no course, so the guard judges the one that the boat is swinging to.
         pilot.following, pilot.held_yaw_rad, pilot.speed_share = False, own.yaw_rad + own.yaw_rate_radps * _SWING_S, 1.0
@@ -62,7 +63,7 @@ def conclude(
             proposed = action
     intended = action = KEEP if choice.by_rudder else proposed
     if choice.has_guard:
-        _value_alternatives(outlook, options, q_values, choice.by_rudder or outlook.open_water)
+        _value_alternatives(outlook, options, q_values, choice.by_rudder or outlook.forced >= 0)
         action = guard(rollout, options, pilot, own, hull, tracks, encounters, intended, order)
     take(options, pilot, action, order)
     choice.proposed, choice.action, choice.guarded = proposed, action, action != intended

@@ -48,9 +48,12 @@ TARGETS_START = OWN_START + len(OWN_FEATURES)
 SIZE = TARGETS_START + TARGETS * _TARGET_WIDTH
 
 OUTLOOK = layout(
-    "", features=("f8", (_ACTION_WIDTH, ACTIONS)), threat=("f8", (TARGETS,)), row=("i8", (TARGETS,)), open_water="?"
+    "", features=("f8", (_ACTION_WIDTH, ACTIONS)), threat=("f8", (TARGETS,)), row=("i8", (TARGETS,)), forced="i8"
 )
-"""Each action's features, and the rows of the most pressing targets (−1: none), most pressing first."""
+"""Each action's features, and the rows of the most pressing targets (−1: none), most pressing first.
+
+`forced` is the only action allowed when the policy has no choice to make, and else −1.
+"""
 
 AHEAD_DISTANCES = roles.AHEAD_DISTANCES + 1.0
 _IGNORED_DISTANCES = 3.0
@@ -58,6 +61,8 @@ _URGENT_TIMES = 4.0
 _RESUME_TIMES = 5.0
 _PORT_TURN_RAD = roles.PORT_TURN_RAD - math.radians(2.0)
 _LESSER_DUTY = 0.3
+_URGENT_INTRUSION = 0.8  # Coming within the safe distance in 6 τ.
+_FREE_DISTANCES = roles.CLOSE_QUARTERS_DISTANCES - 0.2
 
 
 @kernel
@@ -82,9 +87,7 @@ def observe(
 
     hold_s = _hold_time(pilot, own, encounters)
     route_x, route_y = math.cos(pilot.route_yaw_rad), math.sin(pilot.route_yaw_rad)
-    follow = features[CLOSENESS, FOLLOW] + features[DANGER, FOLLOW]
-    # With nobody to avoid the boat follows its route, whatever a network may think.
-    outlook.open_water = follow + features[WRONG_SIDE, FOLLOW] + features[ACTION_OWED, FOLLOW] == 0.0
+    outlook.forced = _forced(features, pilot)
     for action in range(ACTIONS):
         ahead_mps = (options.v_east_mps[action] - own.drift_east_mps) * route_x
         ahead_mps += (options.v_north_mps[action] - own.drift_north_mps) * route_y
@@ -94,7 +97,7 @@ def observe(
         features[TURN, action] = 0.5 * wrap(own.yaw_rad - options.yaw_rad[action])
         features[OFFSET, action] = 0.5 * wrap(pilot.route_yaw_rad - options.yaw_rad[action])
         features[SLOWING, action] = 1.0 - options.speed_share[action]
-        options.mask[action] = action == FOLLOW if outlook.open_water else options.possible[action]
+        options.mask[action] = action == outlook.forced if outlook.forced >= 0 else options.possible[action]
         for feature in range(_ACTION_WIDTH):
             out[action * _ACTION_WIDTH + feature] = features[feature, action]
 
@@ -133,6 +136,17 @@ def track_crossing(x: float, y: float, vx: float, vy: float, her_x: float, her_y
     """When we cross a target's track and how far ahead of her, from her relative motion and her own velocity."""
     time_s = (y * her_x - x * her_y) / (vx * her_y - vy * her_x + 1e-15)
     return time_s, -((x + vx * time_s) * her_x + (y + vy * time_s) * her_y) / (norm(her_x, her_y) + 1e-9)
+
+
+@kernel
+def _forced(features: Floats, pilot: Record) -> int:
+    """An order stands for a while unless it turns out dangerous. With nobody to avoid, the boat follows its route."""
+    if pilot.time_s < pilot.committed_until_s:
+        for action in range(ACTIONS):
+            if carries_on(pilot, action) and features[INTRUSION, action] < _URGENT_INTRUSION:
+                return action
+    concern = features[CLOSENESS, FOLLOW] + features[DANGER, FOLLOW]
+    return FOLLOW if concern + features[WRONG_SIDE, FOLLOW] + features[ACTION_OWED, FOLLOW] == 0.0 else -1
 
 
 @kernel
@@ -231,7 +245,7 @@ def _hold_time(pilot: Record, own: Record, encounters: Records) -> float:
     until_s = math.inf
     for row in range(len(encounters)):
         encounter = encounters[row]
-        if encounter.range_m < roles.CLOSE_QUARTERS_DISTANCES * encounter.safe_distance_m:
+        if encounter.range_m < _FREE_DISTANCES * encounter.safe_distance_m:
             return 0.0
         if encounter.role != Role.NONE:
             if encounter.provoked or not roles.stands_on(encounter.role):

@@ -9,7 +9,7 @@ from rlca.vessel.heading_control import water_speed
 
 PILOT = layout(
     "time_s cruise_mps leg_east_m leg_north_m leg_yaw_rad goal_east_m goal_north_m to_go_m route_yaw_rad quiet_s"
-    " held_yaw_rad speed_share expected_mps speed_error_mps rudder_rad",
+    " held_yaw_rad speed_share expected_mps speed_error_mps rudder_rad pace_s committed_until_s",
     waypoint="i8",
     throttle="?",
     following="?",
@@ -19,7 +19,7 @@ PILOT = layout(
 """`route_yaw_rad` is the heading that follows the route. We steer it when `following`, and else `held_yaw_rad`.
 
 `speed_error_mps` is how much faster we go than our orders explain, so that predictions hold for a boat that does not
-obey them.
+obey them. `pace_s` is how long the situation takes to change noticeably.
 """
 
 _REACHED_M = 25.0  # Inside the 30 m that counts as arrival, with room for the fix's error.
@@ -30,6 +30,7 @@ _REJOIN_RAD = math.radians(8.0)  # Less than would read as a turn to port.
 _REJOIN_TIME_S = 30.0
 _QUIET_S = 20.0
 _QUIET_DISTANCES = 4.0
+_QUICKEST_PACE_S, _SLOWEST_PACE_S = 2.0, 60.0
 
 
 @kernel
@@ -37,7 +38,7 @@ def start_pilot(pilot: Record, cruise_mps: float, throttle: bool) -> None:
     """Begin a route. Its first leg starts where the boat is next seen."""
     pilot.time_s, pilot.cruise_mps, pilot.throttle = math.nan, cruise_mps, throttle
     pilot.waypoint, pilot.following, pilot.arrived = 0, True, False
-    pilot.speed_share, pilot.quiet_s = 1.0, 0.0
+    pilot.speed_share, pilot.quiet_s, pilot.committed_until_s = 1.0, 0.0, -math.inf
 
 
 @kernel
@@ -81,6 +82,18 @@ def follow_route(pilot: Record, own: Record, hull: Record, route: Floats, tracks
         set_mps = own.drift_north_mps * math.cos(course_rad) - own.drift_east_mps * math.sin(course_rad)
         course_rad -= math.asin(clamp(set_mps / speed_at(pilot, 1.0), -0.8, 0.8))
     pilot.route_yaw_rad = wrap(course_rad)
+
+
+@kernel
+def set_pace(pilot: Record, own: Record, tracks: Records, encounters: Records) -> None:
+    """Find the pace: seconds with small craft close by, up to a minute with ships or distant traffic."""
+    cruise_mps = speed_at(pilot, 1.0)
+    pace_s = 0.5 * pilot.to_go_m / cruise_mps
+    for row in range(len(tracks)):
+        track, encounter = tracks[row], encounters[row]
+        closing_mps = norm(track.v_east_mps - own.v_east_mps, track.v_north_mps - own.v_north_mps) + cruise_mps
+        pace_s = min(pace_s, max(0.7 * encounter.safe_distance_m / cruise_mps, encounter.range_m / closing_mps / 16.0))
+    pilot.pace_s = clamp(pace_s, _QUICKEST_PACE_S, _SLOWEST_PACE_S)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import math
 
+from rlca.decision.actions import FOLLOW
 from rlca.risk.roles import RULES, stands_on
 from rlca.state import Record, Records, Role, Steering
 
@@ -32,10 +33,9 @@ def explain(
         remedy = "the best safe action" if rollout["clearance"] >= 1.0 else "nothing is safe, so the most clearance"
         return f"guard: the proposal {cause}; {remedy}: {manoeuvre}", target_id, "8" if target_id else ""
 
-    rows = [row for row in outlook["row"].tolist() if row >= 0]
-    if outlook["open_water"] or not rows:
+    rows, roles = [row for row in outlook["row"].tolist() if row >= 0], encounters["role"]
+    if not rows or (outlook["forced"] == FOLLOW and not roles.any()):
         return manoeuvre, 0, ""
-    roles = encounters["role"]
     row = next((row for row in rows if roles[row]), rows[0])
     role = Role(roles[row])
     is_steady = pilot["following"] and pilot["speed_share"] == 1.0

@@ -1,8 +1,8 @@
 """The default task's episodes and rewards, as kernels over the batched closed loop.
 
-On the boat the policy decides every second. In training each action is held for a time that suits the scale of the
-encounter, so that a meeting with a tanker takes about as many steps as one with a dinghy. Stretches of open water are
-sailed through, because there the policy is not asked.
+On the boat the policy decides every second. In training each action is held for about the situation's pace, so that
+a meeting with a tanker takes about as many steps as one with a dinghy. Stretches where the policy has no choice are
+sailed through within the step.
 """
 
 import math
@@ -11,7 +11,7 @@ from rlca.compiled import kernel
 from rlca.decision import observation as seen
 from rlca.decision.actions import FOLLOW, take
 from rlca.decision.pilot import follow_route
-from rlca.geometry import clamp, closest_within, norm
+from rlca.geometry import closest_within
 from rlca.risk import roles
 from rlca.risk.encounter import owes_action
 from rlca.risk.index import safe_distance
@@ -27,7 +27,6 @@ COSTS = layout("too_close near comfort_distances breach delay off_route change w
 VARIETY = layout("realistic no_throttle other_hull wider_distance k_low k_high t_low t_high rate_low rate_high lag_s")
 """The share of episodes with each hardship, and the spans of the factors on K, T and the rudder's rate."""
 
-_SHORTEST_HOLD_S, _LONGEST_HOLD_S = 2.0, 60.0
 _WIDEST_DISTANCE_M = 100.0
 
 
@@ -51,17 +50,16 @@ def step_all(
         boat, cost = sea.boats[slot], 0.0
         restarted[slot] = boat.finished
         action = actions[slot]
-        if not boat.finished:
-            cost = _cost_of_choosing(bridge.outlooks[slot].features, action, costs)
         while True:
             if boat.finished:
                 _begin(stage, sea, bridge, slot, hull, accuracies, variety, safe_distance_m)
             else:
+                cost += _cost_of_choosing(bridge.outlooks[slot].features, action, costs)
                 cost += _hold(stage, sea, bridge, slot, action, costs)
             consider(stage, sea, bridge, slot, observations[slot])
-            if (not restarted[slot]) if boat.finished else (not bridge.outlooks[slot].open_water):
+            action = bridge.outlooks[slot].forced
+            if (not restarted[slot]) if boat.finished else action < 0:
                 break
-            action = FOLLOW
         rewards[slot] = 0.0 if restarted[slot] else -cost
 
 
@@ -126,7 +124,7 @@ def _hold(stage: Stage, sea: Sea, bridge: Bridge, slot: int, action: int, costs:
     take(bridge.options[slot], pilot, action, order)
     tracks, encounters = bridge.tracks[slot, : bridge.counts[slot]], bridge.encounters[slot, : bridge.counts[slot]]
     least, breaches = math.inf, 0.0
-    for _ in range(round(_hold_time(pilot, own, tracks, encounters) * (0.6 + 0.8 * uniform(boat)))):
+    for _ in range(round(pilot.pace_s * (0.6 + 0.8 * uniform(boat)))):
         breaches += _breaches(own, tracks, encounters)
         steer(stage, sea, bridge, slot)
         look_out(stage, sea, bridge, slot)
@@ -139,18 +137,6 @@ def _hold(stage: Stage, sea: Sea, bridge: Bridge, slot: int, action: int, costs:
             break
     near = max(costs.comfort_distances - least, 0.0) / (costs.comfort_distances - 1.0)
     return costs.breach * breaches + costs.near * min(near, 2.0) ** 2 + costs.too_close * (least < 1.03)
-
-
-@kernel
-def _hold_time(pilot: Record, own: Record, tracks: Records, encounters: Records) -> float:
-    hold_s = _LONGEST_HOLD_S
-    for row in range(len(tracks)):
-        track, encounter = tracks[row], encounters[row]
-        closing_mps = norm(track.v_east_mps - own.v_east_mps, track.v_north_mps - own.v_north_mps) + pilot.cruise_mps
-        hold_s = min(
-            hold_s, max(0.7 * encounter.safe_distance_m / pilot.cruise_mps, encounter.range_m / closing_mps / 16)
-        )
-    return clamp(min(hold_s, pilot.to_go_m / pilot.cruise_mps / 2.0), _SHORTEST_HOLD_S, _LONGEST_HOLD_S)
 
 
 @kernel

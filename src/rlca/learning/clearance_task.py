@@ -37,7 +37,7 @@ class Costs(Document):
     breach: float = Field(default=2.0, ge=0, description="a duty of the COLREGs broken")
     delay: float = Field(default=0.1, ge=0, description="making no progress")
     off_route: float = Field(default=0.02, ge=0, description="any action but following the route at cruise speed")
-    change: float = Field(default=0.05, ge=0, description="a new order")
+    change: float = Field(default=0.14, ge=0, description="a new order")
     wrong_side: float = Field(default=0.04, ge=0, description="heading to pass on the wrong side")
     intrusion: float = Field(default=0.06, ge=0, description="heading within the safe distance")
     action_owed: float = Field(default=0.05, ge=0, description="putting off an apparent action")

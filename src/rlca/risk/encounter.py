@@ -20,6 +20,7 @@ CLEAR_DISTANCES = 1.1
 _LATCH_HORIZON_S = 3600.0
 _LATCH_SIGMAS = 2.0
 _PAST_DISTANCES = 2.0
+_KNOWN_VELOCITY_MPS = 1.5
 _TURNING_RADPS = math.radians(2.0)
 _STEADY_RAD = math.radians(6.0)
 _STEADY_SPEED = 0.12
@@ -56,11 +57,12 @@ def assess(watch: Record, own: Record, tracks: Records, encounters: Records) -> 
         encounter.risk = risk_index(dcpa_m, tcpa_s, norm(vx_mps, vy_mps), encounter.safe_distance_m)
 
         if encounter.role == Role.NONE:
-            # A turn sweeps our bow across targets that we never mean to head for.
-            if was_at_risk and _at_risk(encounter) and abs(own.yaw_rate_radps) < _TURNING_RADPS:
+            # A turn sweeps our bow across targets that we never mean to head for, and a first plot has no aspect.
+            is_clear_cut = abs(own.yaw_rate_radps) < _TURNING_RADPS and track.velocity_sigma_mps < _KNOWN_VELOCITY_MPS
+            if was_at_risk and _at_risk(encounter) and is_clear_cut:
                 _latch(encounter, own, track, speed_mps)
                 encounter.provoked = own.time_s - watch.steady_since_s < _SETTLING_S
-        elif _past_and_clear(encounter, track, x_m, y_m):
+        elif _past_and_clear(encounter, track, x_m, y_m) or _got_under_way(encounter, track):
             _release(encounter)
         elif owes_action(encounter, own.time_s):
             clear = tcpa_s <= 0.0 or abs(dcpa_m) >= CLEAR_DISTANCES * encounter.safe_distance_m + encounter.dcpa_sigma_m
@@ -116,9 +118,14 @@ def _latch(encounter: Record, own: Record, track: Record, speed_mps: float) -> N
     encounter.role = roles.classify(encounter.bearing_rad, aspect_rad, her_speed_mps, track.status)
     encounter.opening_yaw_rad = own.yaw_rad
     encounter.opening_v_east_mps, encounter.opening_v_north_mps = own.v_east_mps, own.v_north_mps
-    action_time_s = roles.ACTION_DISTANCES * encounter.safe_distance_m / max(speed_mps, roles.UNDER_WAY_MPS)
-    wait_s = encounter.tcpa_s - action_time_s
-    encounter.act_by_s = own.time_s + (wait_s if roles.stands_on(encounter.role) else max(wait_s, encounter.tcpa_s / 2))
+    tau_s = encounter.safe_distance_m / max(speed_mps, roles.UNDER_WAY_MPS)
+    wait_s = encounter.tcpa_s - roles.ACTION_DISTANCES * tau_s
+    if roles.stands_on(encounter.role):
+        # An uncertain TCPA must not end the duty to hold too soon.
+        wait_s += min(_LATCH_SIGMAS * encounter.dcpa_sigma_m * encounter.tcpa_s / encounter.range_m, 2.0 * tau_s)
+    else:
+        wait_s = max(wait_s, 0.5 * encounter.tcpa_s)
+    encounter.act_by_s = own.time_s + wait_s
 
 
 @kernel
@@ -132,6 +139,11 @@ def _past_and_clear(encounter: Record, track: Record, x_m: float, y_m: float) ->
     we_are_ahead = x_m * track.v_east_mps + y_m * track.v_north_mps < 0.0
     is_near = encounter.range_m < 1.2 * roles.AHEAD_DISTANCES * encounter.safe_distance_m
     return not (roles.passes_astern(encounter.role) and we_are_ahead and is_near)
+
+
+@kernel
+def _got_under_way(encounter: Record, track: Record) -> bool:
+    return encounter.role == Role.STATIONARY and norm(track.v_east_mps, track.v_north_mps) > 2.0 * roles.UNDER_WAY_MPS
 
 
 @kernel

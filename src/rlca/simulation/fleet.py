@@ -154,7 +154,7 @@ def _run_to_next_question(
                 tracks, encounters = bridge.tracks[slot, :known], bridge.encounters[slot, :known]
                 east_m, north_m, own = pilot.goal_east_m, pilot.goal_north_m, bridge.owns[slot]
                 paper_observation.observe(own, tracks, encounters, east_m, north_m, pilot.leg_yaw_rad, inputs[count])
-            elif bridge.outlooks[slot].open_water:
+            elif bridge.outlooks[slot].forced >= 0:
                 decide(sea, bridge, slot, unvalued)
                 continue
             asking[count] = slot

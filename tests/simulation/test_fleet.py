@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+
+from rlca.assessment.scoring import score
+from rlca.decision.policy import load_policy
+from rlca.simulation import sensors
+from rlca.simulation.fleet import sail
+from rlca.simulation.generate import generate
+from rlca.simulation.scenario import Scenario
+from rlca.simulation.scenarios import load_scenario, load_suite
+from rlca.simulation.world import World
+from rlca.vessel.description import load_vessel
+
+LANXIN = load_vessel("lanxin")
+
+
+def northwards(**more):
+    own = {"east_m": 0, "north_m": 0, "heading_deg": 0, "speed_mps": 5}
+    return Scenario.model_validate({"own": own, "route": [{"east_m": 0, "north_m": 1002}], **more})
+
+
+def verdicts(scenarios, policy="default", vessel=LANXIN, **options):
+    return list(map(score, scenarios, sail(scenarios, load_policy(policy), vessel, **options)))
+
+
+def test_an_empty_sea_is_crossed_straight():
+    (voyage,) = sail([northwards()], load_policy("default"), LANXIN)
+    assert voyage.track[-1] == pytest.approx((195, 0, 975, 0, 5, 0), abs=1e-6)
+    assert (voyage.decisions, voyage.interventions) == (195, 0)
+
+
+def test_the_boat_crabs_into_a_current():
+    (voyage,) = sail([northwards(current={"towards_deg": 90, "speed_mps": 1})], load_policy("default"), LANXIN)
+    assert voyage.track[-1, 3] == pytest.approx(360 - np.degrees(np.arcsin(1 / 5)), abs=1)
+    assert np.abs(voyage.track[:, 1]).max() < 5
+
+
+def test_a_ship_is_avoided_only_while_she_is_there():
+    gone = {"id": 1, "track": [[0, 0, 5000], [5, 0, 5000]]}
+    appears = {"id": 2, "track": [[40, 0, 600], [400, 0, 600]]}
+    scenario = northwards(targets=[gone, appears])
+    (voyage,) = sail([scenario], load_policy("default"), LANXIN)
+    assert np.abs(voyage.track[:41, 5]).max() < 1e-6
+    assert score(scenario, voyage).clean
+    assert verdicts([scenario], "hold")[0].faults == ("too_close",)
+
+
+def test_a_voyage_depends_on_the_seed_but_not_on_its_batch():
+    scenarios, policy = generate("turning", 4, 5), load_policy("vo")
+    together = sail(scenarios, policy, LANXIN, sensors="realistic", seed=3)[2].track
+    assert np.array_equal(together, sail(scenarios[2:3], policy, LANXIN, sensors="realistic", seed=3)[0].track)
+    assert not np.array_equal(together, sail(scenarios[2:3], policy, LANXIN, sensors="realistic", seed=4)[0].track)
+
+
+def test_realistic_reports_come_at_their_stated_rates_and_errors():
+    ships = [{"id": 1, "length_m": 50, "speed_mps": 5}, {"id": 2, "speed_mps": 5}, {"id": 3, "speed_mps": 0.5}]
+    sea = World([northwards(targets=[{"east_m": 0, "north_m": 900, **ship} for ship in ships])], LANXIN, "realistic").sea
+    boat, heard, echoes = sea.boats[0], np.zeros(3), 0
+    for time_s in range(18000):
+        boat["time_s"] = time_s
+        heard += [sensors.hears_ais(boat, truth) for truth in sea.truth[0]]
+        echoes += sensors.sees_echo(boat, sea.motions[0], sea.truth[0, 0])
+    assert [*heard, echoes] == pytest.approx(0.9 * 18000 / np.array([10, 30, 180, 2.5]), rel=0.07)
+    errors = np.std([sensors.read_ais(boat, sea.truth[0, 0], sea.accuracies[0]) for _ in range(3000)], axis=0)
+    assert errors == pytest.approx([5, 5, 0.1, np.radians(2)], rel=0.05)
+
+
+@pytest.mark.parametrize("suite", ["imazu", "imazu_ships", "clock"])
+def test_the_default_policy_is_clean_on_the_classic_suites(suite):
+    assert [verdict.faults for verdict in verdicts(load_suite(suite)) if not verdict.clean] == []
+
+
+@pytest.mark.parametrize("options", [{"guard": False}, {"throttle": False}, {"sensors": "realistic"}])
+def test_the_default_policy_arrives_clear_in_mixed_traffic(options):
+    assert all(verdict.arrived and verdict.margin >= 1 for verdict in verdicts(generate("mixed", 50, 11), **options))
+
+
+def test_eight_boats_swap_places():
+    scenario = load_scenario("circle_swap")
+    (voyage,) = sail([scenario], load_policy("default"), LANXIN)
+    tracks = [voyage.track, *voyage.peers.values()]
+    assert len(tracks) == 8
+    for index, (track, route) in enumerate(zip(tracks, [scenario.route, *(t.route for t in scenario.targets)], strict=True)):
+        assert np.hypot(track[-1, 1] - route[-1].east_m, track[-1, 2] - route[-1].north_m) <= 30
+        for other in tracks[:index]:
+            both = min(len(track), len(other))
+            assert np.hypot(*(track[:both, 1:3] - other[:both, 1:3]).T).min() >= 30
