@@ -1,6 +1,7 @@
 import csv
 import io
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from rlca.assessment import wording
 from rlca.assessment.logbook import Logbook
 from rlca.assessment.passages import outcome, passages, passages_csv, print_passages
 from rlca.assessment.timeline import timeline
-from rlca.state import Role
+from rlca.state import ORDER, Role, blank
 
 # Closing at 10 m/s from 605 m, she passes 20 m to port at 60.5 s: between two entries.
 HEAD_ON = ("ALPHA", -20, 605, 0, -5)
@@ -73,7 +74,7 @@ def test_names_stay_text_in_csv_and_terminals(logbook_of, capsys):
     print_passages(book)
     printed = capsys.readouterr().out
     assert "\x1b" not in printed and "[red]" in printed
-    assert printed.endswith("Result: 1 of 2 targets inside the safe distance\n")
+    assert printed.endswith("Result: 1 target inside the safe distance\n")
 
 
 @pytest.mark.parametrize(
@@ -86,3 +87,26 @@ def test_names_stay_text_in_csv_and_terminals(logbook_of, capsys):
 )
 def test_faults_in_words(fault, words):
     assert wording.fault_words(*fault.split()) == words
+
+
+def test_the_timeline_tells_alterations_and_sums_up_chatter(pictures):
+    book = Logbook("orders")
+    for own, tracks, encounters, identities in pictures([FAR_ABEAM], 100):
+        second = int(own["time_s"])
+        guarded = 60 <= second < 70 and second % 2 == 0
+        # The reason's angle drifts each second while the order stands.
+        yaw_rad, reason = (1.0, f"give way, {second}° to starboard") if second >= 30 else (1.57, "follow the route")
+        decision = SimpleNamespace(
+            order=blank(ORDER, yaw_rad=0.0 if guarded else yaw_rad, speed_mps=5.0),
+            reason="guard: hard to starboard" if guarded else reason,
+            **{"target_id": 1, "guarded": guarded, "waypoint": 0, "arrived": second == 100},
+        )
+        book.add(own, tracks, encounters, decision, identities)
+    assert [(event.time_s, event.kind, event.text) for event in timeline(book, passages(book))] == [
+        (0, "order", "follow the route"),
+        (30, "order", "give way, 30° to starboard"),
+        (60, "guard", "hard to starboard"),
+        (61, "guard", "8 quick changes of order, 4 by the guard"),
+        (69, "order", "give way, 69° to starboard"),
+        (100, "route", "arrived at the last waypoint"),
+    ]

@@ -99,6 +99,8 @@ class Logbook:
 
     def __post_init__(self) -> None:
         self.identities: dict[int, Any] = {}
+        self.unmeasured: list[str] = []
+        """Fields of ENTRY that no instrument gave, such as the rudder in many logs."""
         self.notes: list[Note] = []
         self.intents: list[Intent] = []
         self._earlier_plans: list[Plan] = []
@@ -155,7 +157,10 @@ class Logbook:
 
     def entries(self) -> Records:
         """Every ENTRY."""
-        return np.array(self._entries, ENTRY)
+        entries = np.array(self._entries, ENTRY)
+        for name in self.unmeasured:
+            entries[name] = np.nan
+        return entries
 
     def sightings(self) -> Records:
         """Every SIGHTING kept, by target and then by time."""

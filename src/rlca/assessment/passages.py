@@ -62,9 +62,11 @@ class Passage:
 
 
 def passages(book: Logbook) -> list[Passage]:
-    """Every target: by margin, those that came too close first. One towards which we had a role counts as nearer."""
+    """Every target: the nearest first, in safe distances."""
     entries, targets = book.entries(), by_target(book.sightings())
-    advice = {each.target_id: each.words for each in sorted(book.intents, key=lambda each: (each.is_news, -each.entry))}
+    # Of those that served her, the first that ordered something new; failing that, the first.
+    weakest_first = sorted(book.intents, key=lambda each: (each.is_news, "watch" not in each.words, -each.entry))
+    advice = {each.target_id: each.words for each in weakest_first}
     found = {key: _passage(book, entries, rows, advice.get(key, "")) for key, rows in targets.items()}
     unmatched = dict(targets)
     for judged in sorted(book.verdict.targets if book.verdict else [], key=lambda judged: judged.closest_m):
@@ -72,7 +74,7 @@ def passages(book: Logbook) -> list[Passage]:
         if key is not None and math.isfinite(judged.closest_m):
             del unmatched[key]
             found[key] = _as_judged(found[key], judged, entries)
-    return sorted(found.values(), key=lambda each: (each.margin >= 1, each.margin / (4 if each.role else 1)))
+    return sorted(found.values(), key=lambda each: each.margin)
 
 
 def featured(ranked: list[Passage]) -> list[Passage]:
@@ -160,7 +162,7 @@ def outcome(book: Logbook, ranked: list[Passage]) -> tuple[str, Grade]:
             return f"clean: arrived, clear of all{', every duty held' if book.verdict.duties else ''}", "good"
         return wording.fault_words(*faults), "danger" if "too_close" in faults else "warning"
     if too_close := sum(each.grade == "danger" for each in ranked):
-        return f"{too_close} of {len(ranked)} targets inside the safe distance", "danger"
+        return f"{too_close} target{'s' * (too_close > 1)} inside the safe distance", "danger"
     if any(each.grade == "good" for each in ranked):
         return "clear of all targets", "good"
     return "no own ship to judge from" if ranked else "no targets", "unknown"

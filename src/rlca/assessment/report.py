@@ -92,7 +92,7 @@ def _facts(book: Logbook, entries: Records, ranked: list[Passage]) -> dict[str, 
         facts["Duration"] = wording.duration(entries["elapsed_s"][-1])
     if book.verdict is not None and book.verdict.arrived:
         facts["Time ratio"] = f"{book.verdict.time_ratio:.2f}"
-    return facts | {"Targets": str(len(ranked))}
+    return facts | {"Targets": str(len({each.mmsi or -each.id for each in ranked}))}
 
 
 def _target(passage: Passage, ids: Records) -> dict[str, Any]:

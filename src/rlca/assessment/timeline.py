@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from rlca.assessment import wording
 from rlca.assessment.logbook import CLOCK_JUMP_S, Logbook, by_target
 from rlca.assessment.passages import Passage
 from rlca.state import Records, Role
+
+_CHATTER_GAP_S = 10.0
+_CHATTER_LEAST = 4
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ def timeline(book: Logbook, ranked: list[Passage]) -> list[Event]:
     if not len(entries):
         return []
     events = [event for each in ranked for event in _encounter(each, targets[each.id], entries)]
-    events += _decisions(book, entries)
+    events += _without_chatter(list(_decisions(book, entries)))
     for note in book.notes:
         nearest = entries[np.abs(entries["time_s"] - note.time_s).argmin()]
         events.append(Event(float(nearest["elapsed_s"]), note.time_s, note.kind, wording.printable(note.text)))
@@ -74,3 +77,19 @@ def _decisions(book: Logbook, entries: Records) -> Iterator[Event]:
         if before is None or (intent.words, intent.target_id) != (before.words, before.target_id):
             kind = "guard" if intent.guarded else "order"
             yield _event(entries, intent.entry, kind, intent.words, intent.target_id)
+
+
+def _without_chatter(events: list[Event]) -> Iterator[Event]:
+    """A quick run of orders is told by its first, a count and its last. The chart still shows each one."""
+    yield from (event for event in events if event.kind == "route")
+    orders = [event for event in events if event.kind != "route"]
+    breaks = np.flatnonzero(np.diff([event.elapsed_s for event in orders]) > _CHATTER_GAP_S) + 1
+    for start, end in itertools.pairwise([0, *breaks, len(orders)]):
+        run = orders[start:end]
+        if len(run) < _CHATTER_LEAST:
+            yield from run
+            continue
+        first, *between, last = run
+        guarded = sum(event.kind == "guard" for event in between)
+        text = f"{len(between)} quick changes of order" + (f", {guarded} by the guard" if guarded else "")
+        yield from (first, replace(between[0], kind="guard" if guarded else "order", text=text, target_id=0), last)

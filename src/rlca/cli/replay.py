@@ -3,8 +3,10 @@
 import argparse
 import contextlib
 import itertools
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,7 @@ from rlca.recording.bag_reader import is_bag
 from rlca.recording.recorded_run import RecordedRun
 from rlca.recording.replay import outfit_of, replay, usual_outfit
 from rlca.recording.review import Review
-from rlca.sensing.fusion import Fusion, FusionSettings
+from rlca.sensing.fusion import Fusion, FusionSettings, Picture
 from rlca.sensing.log import Log
 from rlca.sensing.picture_file import picture_line
 from rlca.simulation.loop import Outfit
@@ -113,8 +115,11 @@ def _replay_log(args: argparse.Namespace) -> tuple[Logbook, Outfit]:
     shadow = Shadow(outfit.policy, outfit.vessel, outfit.safe_distance_m)
     facts = {"Policy": outfit.policy.name}
     book = Logbook(args.log.name, utc=True, advisory=True, facts=facts, own_length_m=outfit.vessel.length_m)
-    end_s = follow(map(shadow.step, pictures(log, fusion)), book, args.picture, timed=log.timed)
+    end_s = follow(
+        map(shadow.step, _noting_faults(pictures(log, fusion), fusion, book)), book, args.picture, timed=log.timed
+    )
     health = fusion.health(end_s)
+    book.unmeasured = [] if health.rudders else ["rudder_rad"]
     print_encounters(book, fusion.aid_mmsis())
     if not log.timed:
         print("The log has no times, so all of it is taken as one moment.")
@@ -124,6 +129,19 @@ def _replay_log(args: argparse.Namespace) -> tuple[Logbook, Outfit]:
     for reason, count in (Counter(health.skipped) + log.skipped).most_common():
         print(f"Skipped {count:,}: {reason}")
     return book, outfit
+
+
+def _noting_faults(made: Iterable[Picture], fusion: Fusion, book: Logbook) -> Iterator[Picture]:
+    """Put each problem of our own instruments on the timeline as it begins."""
+    known: set[str] = set()
+    for picture in made:
+        if picture.own is not None:
+            problems = replace(fusion.health(picture.time_s), lost_ids=()).problems()
+            kinds = {re.sub(r"\d+", "", problem): problem for problem in problems}
+            for kind in kinds.keys() - known:
+                book.note(picture.time_s, kinds[kind], "fault")
+            known = set(kinds)
+        yield picture
 
 
 def follow(steps: Iterable[Step], book: Logbook, picture_file: Path | None, *, timed: bool = True) -> float:

@@ -142,6 +142,6 @@ def _ship(book: Logbook, rows: Records, times_s: Floats, origin: complex, end_s:
             "name": identity.name if identity else None,
             "length_m": round(float(rows["length_m"][-1]), 1),
             "status": Status(rows["status"][-1]).name,
-            "track": [(round(time_s, 3), round(place.real, 1), round(place.imag, 1)) for time_s, place in fixes],
+            "track": [(round(time_s, 3), round(place.real, 2), round(place.imag, 2)) for time_s, place in fixes],
         }
     )

@@ -15,8 +15,16 @@ function unwrapped(yaws, near) {
   });
 }
 
-/** A gap wherever a bearing passes astern, in place of a line across the panel. */
-const brokenAstern = (values) => values.map((value, i) => (Math.abs(value - (values[i - 1] ?? value)) > 180 || Math.abs(value - (values[i + 1] ?? value)) > 180 ? null : value));
+/** A bearing's line for uPlot: broken where she passes astern, in place of a stroke across the panel. */
+function brokenAstern(plot, series) {
+  const [stroke, values] = [new Path2D(), plot.data[series]];
+  values.forEach((value, i) => {
+    if (value === null) return;
+    const joined = known(values[i - 1]) && Math.abs(value - values[i - 1]) < 180;
+    stroke[joined ? "lineTo" : "moveTo"](plot.valToPos(plot.data[0][i], "x", true), plot.valToPos(value, "y", true));
+  });
+  return { stroke };
+}
 
 class Panels {
   constructor(recording, onSeek) {
@@ -36,7 +44,7 @@ class Panels {
         return [Math.hypot(east, north), degrees(wrap(own.yaw_rad - Math.atan2(north, east))), ship.risk];
       });
       const [range, bearing, risk] = [0, 1, 2].map((column) => rows.map((row) => row?.[column] ?? null));
-      this.cache.set(target.id, { range, bearing: brokenAstern(bearing), risk });
+      this.cache.set(target.id, { range, bearing, risk });
     }
     return this.cache.get(target.id);
   }
@@ -45,8 +53,8 @@ class Panels {
   show(shown) {
     this.shown = shown;
     const own = this.recording.entries;
-    const perTarget = (name) => shown.map(([target, colour]) => ({ colour, values: this.histories(target)[name] }));
-    const withOrder = (values, ordered) => [{ colour: "route", dash: [5, 4], values: ordered }, { colour: "own", values }];
+    const perTarget = (name, style) => shown.map(([target, colour]) => ({ colour, style, values: this.histories(target)[name] }));
+    const withOrder = (values, ordered) => [{ colour: "route", style: { width: 1.25, dash: [5, 3] }, values: ordered }, { colour: "own", values }];
     const knots = (mps) => mps / RLCA.knot_mps;
     const heading = unwrapped(own.yaw_rad);
     const atLeast = (span) => (_, low, high) => {
@@ -58,7 +66,7 @@ class Panels {
     this.plots = [
       ["Distance", "m", perTarget("range"), (_, low, high) => [0, this.farthestWorthShowing(high)]],
       ["Course", "heading, ° true", withOrder(heading, unwrapped(own.order_yaw_rad, heading)), atLeast(40), ANGLE_STEPS, (angle) => pad(((angle % 360) + 360) % 360, 3)],
-      ["Relative bearing", "°, starboard positive", perTarget("bearing"), () => [-180, 180], [90]],
+      ["Relative bearing", "°, starboard positive", perTarget("bearing", { paths: brokenAstern }), () => [-180, 180], [90]],
       ["Rudder", "°, starboard positive", withOrder(own.rudder_rad.map(degrees), own.order_rudder_rad.map(degrees)), (_, low, high) => [-1.1, 1.1].map((side) => side * Math.max(10, -low, high)), ANGLE_STEPS],
       ["Speed", "over ground, kn", withOrder(own.v_east_mps.map((east, i) => knots(Math.hypot(east, own.v_north_mps[i]))), own.order_speed_mps.map(knots)), (_, low, high) => [0, Math.max(1.15 * high, 1)]],
       ["Risk", "the paper's index", perTarget("risk"), () => [0, 1.05], [0.25]],
@@ -78,6 +86,12 @@ class Panels {
     return 1.05 * Math.min(farthest || 100, Math.max(1000, 10 * (passes[0] ?? 0), ...passes.map((pass) => 1.5 * pass)));
   }
 
+  /** Ticks on whole multiples of `step` by the clock, which a log does not start on. */
+  roundTimes(step) {
+    const first = (step - (this.recording.entries.time_s[0] % step)) % step;
+    return Array.from({ length: Math.floor((this.recording.duration - first) / step) + 1 }, (_, i) => first + i * step);
+  }
+
   plot(title, unit, lines, range, incrs, format = (value) => value) {
     const card = element("section", "", "card");
     const heading = element("h2", title);
@@ -94,10 +108,10 @@ class Panels {
       cursor: { y: false, points: { show: false }, drag: { x: false, y: false } },
       scales: { x: { time: false }, y: { range } },
       axes: [
-        { ...axis, size: 28, space: 72, incrs: TIME_STEPS_S, values: (_, ticks) => ticks.map((tick) => this.recording.clockAt(tick)) },
+        { ...axis, size: 28, space: 72, incrs: TIME_STEPS_S, splits: (...axis) => this.roundTimes(axis[4]), values: (_, ticks) => ticks.map((tick) => this.recording.clockAt(tick)) },
         { ...axis, size: 54, space: 26, ...(incrs && { incrs }), values: (_, ticks) => ticks.map(format) },
       ],
-      series: [{}, ...lines.map(({ colour, dash }) => ({ stroke: theme.colour(colour), width: 2, dash, points: { show: false } }))],
+      series: [{}, ...lines.map(({ colour, style }) => ({ stroke: theme.colour(colour), width: 2, points: { show: false }, ...style }))],
     }, [Array.from(this.recording.times), ...lines.map(({ values }) => Array.from(values, (value) => (known(value) ? value : null)))], card);
     plot.playhead = plot.over.appendChild(element("div", "", "playhead"));
     plot.over.onpointerdown = plot.over.onpointermove = (event) => {
