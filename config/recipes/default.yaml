@@ -6,8 +6,8 @@ task_settings:
   held_out: {mixed: 500, convergent: 200, ships: 60, turning: 150}
 network: clearance
 boats: 256
-budget: {steps: 40000000}
-evaluations: 16
+budget: {steps: 12000000}
+evaluations: 4
 exploration: {start: 0.5, end: 0.02, decay_fraction: 0.15}
 replay: {capacity: 600000, start_steps: 20000, float16: true}
 returns: {discount: 0.98, n_step: 4, cut_at_exploration: true}
