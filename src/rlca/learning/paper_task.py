@@ -39,7 +39,8 @@ class Rewards(Document):
     steady_off_course: float = -5.0
     resolution_deg: float = Field(default=1.0, gt=0, description="the course error is rounded to this to be compared")
     risk_distance_m: float = Field(default=30.0, gt=0, description="d₁ of the risk index; R and d₂ are ten times it")
-    clearance_m: float = Field(default=0.0, ge=0, description="0 judges the rudder; else the DCPA that the rules ask")
+    judged: Literal["rudder", "course"] = Field(default="rudder", description="what can be against the rules")
+    clearance_m: float = Field(default=50.0, gt=0, description="the DCPA asked of a course that is judged")
 
 
 class Categories(Document):
@@ -73,7 +74,8 @@ class PaperTask(Task):
             max_steps=settings.max_steps,
             course_unit_rad=math.radians(1.0) if rewards.course_unit == "deg" else 1.0,
             resolution_rad=math.radians(rewards.resolution_deg),
-            **rewards.model_dump(exclude={"course_unit", "resolution_deg"}),
+            judges_course=rewards.judged == "course",
+            **rewards.model_dump(exclude={"course_unit", "resolution_deg", "judged"}),
         )
         self._rng, self._held_out = np.random.default_rng(seed), seed == HELD_OUT_SEED
         self.boats = np.zeros(boats, paper_world.BOAT)

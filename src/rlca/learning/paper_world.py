@@ -8,7 +8,7 @@ from rlca.decision.paper_observation import observe
 from rlca.geometry import clamp, closest_within, cpa, norm, wrap
 from rlca.learning.task import Flags, Integers
 from rlca.risk import roles
-from rlca.risk.encounter import WATCH, assess, start_watch
+from rlca.risk.encounter import APPARENT_TURN_RAD, WATCH, assess, start_watch
 from rlca.risk.index import SAFE_DISTANCE_M, risk_index
 from rlca.state import OWN, Floats, Record, Records, Role, layout
 from rlca.vessel import hull
@@ -16,6 +16,7 @@ from rlca.vessel import hull
 PERIOD_S = 1.0
 _TICKS = round(PERIOD_S / hull.STEP_S)
 _AMIDSHIPS_RAD = math.radians(0.5)
+_HOLDING_RAD = 0.7 * roles.PORT_TURN_RAD
 
 BOAT = layout(
     "rudder_order_rad error_steps course_error_rad",
@@ -31,7 +32,8 @@ BOAT = layout(
 RULES = layout(
     "size_m goal_east_m goal_north_m leg_yaw_rad speed_mps max_steps terminal collision colregs course_factor"
     " course_allowance course_unit_rad shrinking growing steady_on_course steady_off_course resolution_rad"
-    " risk_distance_m clearance_m"
+    " risk_distance_m clearance_m",
+    judges_course="?",
 )
 """The arena and the rewards, in the form that kernels take."""
 
@@ -121,19 +123,45 @@ def _course_rewards(rules: Record, boat: Record) -> float:
 @kernel
 def _colregs_reward(rules: Record, boat: Record, track: Record, encounter: Record) -> float:
     """Equations 22 and 23. The risk index is itself zero outside the dynamic area."""
-    own, role = boat.own, encounter.role
-    vx_mps, vy_mps = track.v_east_mps - own.v_east_mps, track.v_north_mps - own.v_north_mps
-    dcpa_m, tcpa_s = cpa(track.east_m - own.east_m, track.north_m - own.north_m, vx_mps, vy_mps)
-    if tcpa_s <= 0.0 or role == Role.NONE:
+    if encounter.tcpa_s <= 0.0 or encounter.role == Role.NONE:
         return 0.0
-    in_danger = abs(dcpa_m) < SAFE_DISTANCE_M
-    if roles.stands_on(role):
-        against = in_danger and abs(own.rudder_rad) > _AMIDSHIPS_RAD and rules.clearance_m == 0.0
-        if rules.clearance_m:
-            against = boat.course_error_rad < -roles.PORT_TURN_RAD
-    elif rules.clearance_m:
-        # A positive DCPA leaves her to port, or takes us astern of her. An overtaking boat may pass on either side.
-        against = (dcpa_m if roles.bars_port_turn(role) else abs(dcpa_m)) < rules.clearance_m
+    own = boat.own
+    if rules.judges_course:
+        against = _course_breaks_rules(rules, boat, track, encounter)
     else:
-        against = in_danger and roles.bars_port_turn(role) and own.rudder_rad < -_AMIDSHIPS_RAD
-    return against * rules.colregs * risk_index(dcpa_m, tcpa_s, norm(vx_mps, vy_mps), rules.risk_distance_m)
+        against = _rudder_breaks_rules(own.rudder_rad, encounter)
+    closing_mps = norm(track.v_east_mps - own.v_east_mps, track.v_north_mps - own.v_north_mps)
+    return against * rules.colregs * risk_index(encounter.dcpa_m, encounter.tcpa_s, closing_mps, rules.risk_distance_m)
+
+
+@kernel
+def _rudder_breaks_rules(rudder_rad: float, encounter: Record) -> bool:
+    """The paper's section 2.1 to the letter: in danger, any turn when standing on, or to port when giving way."""
+    if encounter.dcpa_m >= SAFE_DISTANCE_M:
+        return False
+    if roles.stands_on(encounter.role):
+        return abs(rudder_rad) > _AMIDSHIPS_RAD
+    return roles.bars_port_turn(encounter.role) and rudder_rad < -_AMIDSHIPS_RAD
+
+
+@kernel
+def _course_breaks_rules(rules: Record, boat: Record, track: Record, encounter: Record) -> bool:
+    """The rules as they bear on the course that is steered."""
+    to_starboard_rad = boat.course_error_rad
+    if roles.stands_on(encounter.role):  # Rule 17: hold on at first, and then do not turn to port.
+        is_early = boat.own.time_s < encounter.act_by_s
+        return to_starboard_rad < -_HOLDING_RAD or (is_early and to_starboard_rad > _HOLDING_RAD)
+    # Rules 8 and 13 to 16: steer clear on the proper side, and plainly so until the terminal's bearing is clear too.
+    if not _passes_clear(rules, boat, track, encounter, boat.own.yaw_rad):
+        return True
+    may_resume = _passes_clear(rules, boat, track, encounter, boat.own.yaw_rad + to_starboard_rad)
+    return abs(to_starboard_rad) < APPARENT_TURN_RAD and not may_resume
+
+
+@kernel
+def _passes_clear(rules: Record, boat: Record, track: Record, encounter: Record, yaw_rad: float) -> bool:
+    vx_mps = track.v_east_mps - rules.speed_mps * math.cos(yaw_rad)
+    vy_mps = track.v_north_mps - rules.speed_mps * math.sin(yaw_rad)
+    dcpa_m, _ = cpa(track.east_m - boat.own.east_m, track.north_m - boat.own.north_m, vx_mps, vy_mps)
+    # A positive DCPA leaves her to port, or takes us astern of her. An overtaking boat may pass on either side.
+    return (dcpa_m if roles.bars_port_turn(encounter.role) else abs(dcpa_m)) >= rules.clearance_m
