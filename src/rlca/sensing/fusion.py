@@ -35,7 +35,8 @@ __all__ = ["Fusion", "FusionSettings", "Health", "Picture"]
 _JITTER_S = 0.25  # A longer step back is a jump of the clock.
 _GNSS_STEP_S = 5.0
 _UNIX_TIME_S = 1e9  # Clocks that read less count from some start, and know no date.
-_BY_AIS = 2  # The rank of our own transponder as a source of position and heading: the last resort.
+# For our own position and heading, instruments come first, then ROS drivers, and our own transponder last.
+_BY_INSTRUMENT, _BY_DRIVER, _BY_AIS = 0, 2, 4
 _MAX_LINKS = 256
 _ANY, _TARGET, _RECEIVER = range(3)
 
@@ -56,6 +57,11 @@ class Fusion:
     def frame(self) -> LocalFrame | None:
         """None until a position is heard, unless the settings give an origin."""
         return self._own.frame
+
+    @property
+    def own_readings(self) -> int:
+        """How many fixes and headings have been used: it changes when there is news of our own state."""
+        return self._own.fix.count + self._own.compass.count
 
     def consume(self, line: str, time_s: float, link: str = "") -> None:
         """Take in one line. One that cannot be used is counted, by its reason, and skipped."""
@@ -141,13 +147,14 @@ class Fusion:
 
     def _take(self, report: Report, sentence: Sentence, time_s: float, link: str) -> None:
         source = f"{link} {sentence.talker}"
+        rank = _BY_DRIVER if sentence.kind == proprietary.KIND else _BY_INSTRUMENT
         match report:
             case Heading():
-                self._own.take_heading(report, source + sentence.kind, time_s)
+                self._own.take_heading(report, source + sentence.kind, time_s, rank)
             case AisPosition() | AisStatic():
                 self._take_ais(report, sentence.kind == "VDO", source, time_s)
             case Fix():
-                self._take_fix(report, source, time_s)
+                self._take_fix(report, source, time_s, rank)
             case TurnRate():
                 self._own.take_turn_rate(report.yaw_rate_radps, source, time_s)
             case Rudder():
@@ -165,7 +172,7 @@ class Fusion:
             case Autopilot():
                 self._autopilot, self._autopilot_s = report, time_s
 
-    def _take_fix(self, fix: Fix, source: str, time_s: float, rank: int = 0) -> None:
+    def _take_fix(self, fix: Fix, source: str, time_s: float, rank: int) -> None:
         frame, count = self.frame, self._own.fix.count
         self._own.take_fix(fix, source, time_s, rank)
         if self.frame is not frame:

@@ -120,6 +120,11 @@ class Link:
     def connected(self) -> bool:
         return self._up.is_set()
 
+    def check(self) -> None:
+        """Raise if the receiver failed, which ends the link's thread."""
+        if not self._thread.is_alive() and not self.problem:
+            raise RuntimeError(f"{self.url}: its thread has died")
+
     def wait_connected(self, timeout_s: float) -> bool:
         return self._up.wait(timeout_s)
 

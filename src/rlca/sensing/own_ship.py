@@ -91,7 +91,7 @@ class OwnShip:
         velocity = (self._cog_deg, self._sog_mps) if self.has_fix(time_s) else (None, None)
         return Readings(heading_deg, *velocity, time_s - self.fix.time_s if self._recent else None)
 
-    def take_heading(self, report: Heading, source: str, time_s: float, rank: int = 0) -> None:
+    def take_heading(self, report: Heading, source: str, time_s: float, rank: int) -> None:
         degrees = report.degrees + self._settings.compass_offset_deg
         if report.magnetic:
             if self.variation_deg is None:
@@ -119,7 +119,7 @@ class OwnShip:
             self.rudder.used(source, 0, time_s)
             self._filter["rudder_rad"] = starboard_rad
 
-    def take_fix(self, report: Fix, source: str, time_s: float, rank: int = 0) -> None:
+    def take_fix(self, report: Fix, source: str, time_s: float, rank: int) -> None:
         """Take in a position, a velocity or both. The first position, or one far away, may move `frame`."""
         moved = False
         if report.lat is not None and report.lon is not None and self.fix.offer(source, rank, time_s):

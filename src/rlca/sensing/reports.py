@@ -115,7 +115,7 @@ class Plot:
     noise figures. A `ghost` is a virtual ship, and is never merged with a real one.
     """
 
-    number: Annotated[int, Field(ge=0, lt=2**32)]
+    number: Annotated[int, Field(ge=0, lt=2**31)]
     lat: Latitude | None = None
     lon: Longitude | None = None
     range_m: Distance | None = None

@@ -55,6 +55,10 @@ class Stage(Node, Generic[Settings]):
     def close(self) -> None:
         """Called once as the process ends, also on Ctrl-C and SIGTERM, while publishing still works."""
 
+    def now_s(self) -> float:
+        """The node's clock: the wall's, or /clock with use_sim_time."""
+        return self.get_clock().now().nanoseconds / 1e9
+
     def publisher(self, topic: Topic) -> Publisher:
         return self.create_publisher(topic.type, topic.name, topic.qos)
 

@@ -33,6 +33,8 @@ class Topic:
 
 INSTRUMENTS = Topic("instruments", msg.Sentences, RELIABLE)
 CONSUMED = Topic("fusion/consumed", msg.Sentences, RELIABLE)
+DETECTIONS = Topic("detections", msg.Detections, SENSOR)
+HEALTH = Topic("fusion/health", msg.Health, LATEST)
 OWN_SHIP = Topic("own_ship", msg.OwnShip, RELIABLE)
 TRAFFIC = Topic("traffic", msg.Traffic, RELIABLE)
 ASSESSMENT = Topic("assessment", msg.Assessment, RELIABLE)
