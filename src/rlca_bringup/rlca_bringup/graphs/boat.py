@@ -74,7 +74,13 @@ GRAPH = Graph(
             ("steering", "throttle", "vessel", "speed_mps", "engage", "heartbeat"),
             respawn=True,
         ),
-        Member("fusion", parameters.FusionParameters, ("nmea", "own_mmsi"), {"sensors": "realistic"}, respawn=True),
+        Member(
+            "fusion",
+            parameters.FusionParameters,
+            ("nmea", "own_mmsi", "variation_deg", "fix_topic", "velocity_topic", "imu_topic", "imu_magnetic"),
+            {"sensors": "realistic", "live": True},
+            respawn=True,
+        ),
         Member(
             "risk", parameters.RiskParameters, ("safe_distance_m",), {"safe_distance_m": SAFE_DISTANCE_M}, respawn=True
         ),
