@@ -2,12 +2,12 @@
 format: 1
 task: paper
 vessel: lanxin
-boats: 4  # The paper sails one. Four take a quarter of the calls to the network, for the same updates.
+boats: 8  # The paper sails one. Eight make the same updates with an eighth of the calls to choose actions.
 network: mlp
 network_settings: {hidden: [512, 512]}
 dueling: true
 budget: {episodes: 2000}
-evaluations: 40
+evaluations: 50
 exploration: {start: 1.0, end: 0.01, decay_steps: 30000, category_bonus: 0.005}
 replay: {capacity: 350000, start_steps: 2000, discard_half: true}
 returns: {discount: 0.99, n_step: 1, reward_scale: 0.001}

@@ -10,7 +10,8 @@ from rlca.errors import InputError
 from rlca.learning import study
 
 FIGURES = range(14, 23)
-_SEEDS, _UPDATES_PER_STEP = 5, 0.125
+_SEEDS = 5
+_ECONOMIES = {"optimiser.updates_per_step": 1 / 16, "evaluations": 10}
 _PAPER_SEEDS = 10
 
 
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     size.add_argument(
         "--full",
         action="store_true",
-        help=f"the paper's {_PAPER_SEEDS} seeds and one update a step, not {_UPDATES_PER_STEP}",
+        help=f"the paper's {_PAPER_SEEDS} seeds and one update a step, not one in 16",
     )
     parser.add_argument(
         "--without", choices=study.PARTS, action="append", default=[], help="add RLCA without this part to Figure 16"
@@ -50,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
     from rlca.learning.recipe import load_recipe
     from rlca.parallel import run_jobs
 
-    changes = dict(args.set) if args.full else {"optimiser.updates_per_step": _UPDATES_PER_STEP, **dict(args.set)}
+    changes = dict(args.set) if args.full else _ECONOMIES | dict(args.set)
     recipe = load_recipe("paper", changes)
     recipe.part("task")  # Refuse bad settings now, not in a worker.
     if recipe.budget.steps or recipe.budget.minutes:

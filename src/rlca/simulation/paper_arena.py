@@ -5,6 +5,7 @@ The paper gives the arena's size, the boat's speed and course, and 360 starts on
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -69,6 +70,7 @@ class Arena(Document):
         return bearing_deg + math.degrees(math.asin(sine))
 
 
+@cache
 def starts() -> list[Scenario]:
     """The 360 starts, 1° apart."""
     return [Arena().scenario(f"paper_{angle:03}", [angle]) for angle in range(STARTS)]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from rlca.simulation import paper_arena
 from rlca.simulation.plane import place, towards
 from rlca.simulation.scenario import Scenario
 from rlca.units import KNOT_MPS, NAUTICAL_MILE_M
@@ -70,4 +71,6 @@ SUITES: dict[str, Callable[[], list[Scenario]]] = {
     "imazu": partial(_meeting, "imazu", _IMAZU),
     "imazu_ships": partial(_meeting, "imazu_ships", _IMAZU, 12 * KNOT_MPS, 6 * NAUTICAL_MILE_M, 100.0),
     "clock": partial(_meeting, "clock", _CLOCK),
+    "paper": paper_arena.starts,
+    "paper_figures": paper_arena.single_encounters,
 }
