@@ -80,8 +80,11 @@ class Bag:
             with Reader(path or self.path) as reader:
                 custom = reader.storage.metadata.custom or {}
                 for each in reader.connections:
-                    topics.setdefault(each.topic, Topic(each.msgtype, each.msgdef.data))
-                if wanted := [each for each in reader.connections if each.topic.endswith(self._wanted)]:
+                    if each.msgcount:
+                        topics.setdefault(each.topic, Topic(each.msgtype, each.msgdef.data))
+                if wanted := [
+                    each for each in reader.connections if each.msgcount and each.topic.endswith(self._wanted)
+                ]:
                     for each, time_ns, data in reader.messages(wanted):
                         topics[each.topic].messages.append((time_ns, bytes(data)))
         except Exception:  # Damage surfaces as any error of YAML, SQLite, zstd or struct.
