@@ -21,8 +21,9 @@ from colregs_planner.prediction.vo_rollout import VOAgentConfig, make_vo_policy
 from colregs_planner.vessel.state import Intent, VesselState
 
 from rlca.assessment.scoring import true_fixes
+from rlca.defaults import SAFE_DISTANCE_M
 from rlca.geometry import closest_within, wrap
-from rlca.risk.index import SAFE_DISTANCE_M, safe_distance
+from rlca.risk.index import safe_distance
 from rlca.simulation.fleet import Voyage
 from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Scenario
 from rlca.state import ORDER, Floats, Record, blank

@@ -24,9 +24,9 @@ from rlca.assessment.summary import Run, summarise
 from rlca.assessment.track_file import write_track
 from rlca.decision.navigator import Navigator
 from rlca.decision.policy import load_policy
+from rlca.defaults import SAFE_DISTANCE_M
 from rlca.parallel import run_jobs
 from rlca.risk.assessor import Assessor
-from rlca.risk.index import SAFE_DISTANCE_M
 from rlca.state import OWN, TRACK, Records, blank
 from rlca.vessel.description import load_vessel
 

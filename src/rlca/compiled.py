@@ -10,6 +10,7 @@ import platformdirs
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
+_CONSTANTS = ("defaults.py", "state.py", "units.py", "scenario.py")  # Kernels freeze values from these too.
 _PACKAGE = Path(__file__).resolve().parent
 # Every fast-math licence but those that assume away NaN and infinity, which mark absent values here.
 _FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
@@ -20,7 +21,7 @@ def _cache_folder() -> str:
     digest = hashlib.sha256()
     for path in sorted(_PACKAGE.rglob("*.py")):
         source = path.read_bytes()
-        if b"@kernel" in source or path.name == "state.py":
+        if b"@kernel" in source or path.name in _CONSTANTS:
             digest.update(source)
     return str(Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("rlca"), digest.hexdigest()[:16]))
 

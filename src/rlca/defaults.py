@@ -2,6 +2,6 @@
 
 POLICY = "default"
 SAFE_DISTANCE_M = 30.0
-"""From a small craft, as in the paper."""
+"""From a small craft, as in the paper: two domains of 15 m."""
 SCENARIO = "three_ships"
 VESSEL = "lanxin"

@@ -76,6 +76,20 @@ def test_without_a_throttle_no_speed_is_ordered():
     assert decide(slower, ships((500, -500, 0, 5)), throttle=False).order["speed_mps"] == 5
 
 
+def test_values_that_are_not_finite_stop_the_boat():
+    decision = decide(Policy("broken", lambda _: np.full((1, ACTIONS), np.nan, np.float32)), ships((500, -500, 0, 5)))
+    assert math.isnan(decision.order["rudder_rad"])
+    assert decision.order["speed_mps"] == Autopilot(LANXIN).steer(blank(OWN, v_east_mps=5), decision.order, 0.1) == 0
+
+
+def test_an_alteration_stands_for_twelve_seconds():
+    random = np.random.default_rng(0)
+    fickle = Policy("fickle", lambda _: random.normal(size=(1, ACTIONS)).astype(np.float32))
+    _, decisions = sail(fickle, [(2000, 0)], ships((900, 0, -5, 0)), 12)
+    assert decisions[0].mask.sum() > 1
+    assert [decision.mask.sum() for decision in decisions[1:]] == [1] * 11
+
+
 def test_waypoints_are_passed_in_order_and_the_boat_stops_at_the_last():
     route = [(300, 0), (300, 300), (0, 300)]
     path, decisions = sail(BLIND, route, ships(), 250)
@@ -136,7 +150,7 @@ def test_guard_keeps_the_boat_in_its_area_while_it_avoids(tmp_path):
     assert all(water.contains(*point) for point in path)
     assert np.hypot(1000 - 5 * np.arange(len(path)) - path[:, 0], path[:, 1]).min() >= 30
     assert decisions[-1].arrived
-    assert any("leaves the area" in decision.reason for decision in decisions)
+    assert any("does not keep to the area" in decision.reason for decision in decisions)
 
 
 def test_a_route_across_a_keep_out_area_is_refused(tmp_path):

@@ -54,7 +54,9 @@ def test_a_voyage_depends_on_the_seed_but_not_on_its_batch():
 
 def test_realistic_reports_come_at_their_stated_rates_and_errors():
     ships = [{"id": 1, "length_m": 50, "speed_mps": 5}, {"id": 2, "speed_mps": 5}, {"id": 3, "speed_mps": 0.5}]
-    sea = World([northwards(targets=[{"east_m": 0, "north_m": 900, **ship} for ship in ships])], LANXIN, "realistic").sea
+    sea = World(
+        [northwards(targets=[{"east_m": 0, "north_m": 900, **ship} for ship in ships])], LANXIN, "realistic"
+    ).sea
     boat, heard, echoes = sea.boats[0], np.zeros(3), 0
     for time_s in range(18000):
         boat["time_s"] = time_s
@@ -80,7 +82,9 @@ def test_eight_boats_swap_places():
     (voyage,) = sail([scenario], load_policy("default"), LANXIN)
     tracks = [voyage.track, *voyage.peers.values()]
     assert len(tracks) == 8
-    for index, (track, route) in enumerate(zip(tracks, [scenario.route, *(t.route for t in scenario.targets)], strict=True)):
+    for index, (track, route) in enumerate(
+        zip(tracks, [scenario.route, *(t.route for t in scenario.targets)], strict=True)
+    ):
         assert np.hypot(track[-1, 1] - route[-1].east_m, track[-1, 2] - route[-1].north_m) <= 30
         for other in tracks[:index]:
             both = min(len(track), len(other))

@@ -13,8 +13,8 @@ from rlca.assessment.sources import Suite, check_names_differ
 from rlca.assessment.summary import Run
 from rlca.assessment.track_file import format_track
 from rlca.decision.policy import Policy, load_policy
+from rlca.defaults import SAFE_DISTANCE_M
 from rlca.parallel import run_jobs
-from rlca.risk.index import SAFE_DISTANCE_M
 from rlca.simulation.fleet import Voyage, sail
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import scenario_text

@@ -8,7 +8,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from rlca.assessment import lookout
-from rlca.risk.index import SAFE_DISTANCE_M, safe_distance
+from rlca.defaults import SAFE_DISTANCE_M
+from rlca.risk.index import safe_distance
 from rlca.risk.roles import ACTION_DISTANCES, APPARENT_FOR_S, classify
 from rlca.simulation.plane import compass, towards
 from rlca.simulation.scenario import ARRIVAL_RADIUS_M, OwnShip, Scenario, Target, Waypoint

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from rlca.risk.index import SAFE_DISTANCE_M
+from rlca.defaults import SAFE_DISTANCE_M
 
 Number = TypeVar("Number", int, float)
 

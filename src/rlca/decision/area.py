@@ -16,6 +16,7 @@ MAX_VERTICES = 100_000
 MARGIN_M = 10.0
 """The guard keeps the boat this far from every boundary."""
 
+_OUT_OF_SIGHT = 0.995
 _ROLES = {"operating_area": False, "keep_out": True}
 _OCEAN = shapely.box(-1e8, -1e8, 1e8, 1e8)
 
@@ -57,9 +58,15 @@ class Area:
         here = shapely.Point(east_m, north_m)
         return not self.contains(east_m, north_m) or bool(shapely.dwithin(self._shore, here, reach_m + MARGIN_M))
 
-    def sea_room(self, paths: Floats) -> Floats:
-        """For paths [n, points, 2]: infinite if one keeps the margin, else below 1, and higher the better it does."""
-        room = np.full(len(paths), np.inf)
+    def sea_room(self, paths: Floats, waypoint: tuple[float, float]) -> Floats:
+        """For paths [n, points, 2]: infinite if one keeps the margin, else below 1, and higher the better it does.
+
+        The boat steers straight for its waypoint, so a path that puts a boundary between them falls just short too.
+        """
+        origins = np.vstack([paths[:, -1], paths[0, :1]])
+        sights = shapely.linestrings(np.stack([origins, np.broadcast_to(waypoint, origins.shape)], 1))
+        is_in_sight = shapely.covers(self._water, sights)
+        room = np.where(is_in_sight[:-1] | ~is_in_sight[-1], np.inf, _OUT_OF_SIGHT)
         short = ~shapely.covers(self._open_water, shapely.linestrings(paths))
         if short.any():
             points = paths[short][:, np.linspace(0, paths.shape[1] - 1, 6).astype(int)]

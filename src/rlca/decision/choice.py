@@ -1,7 +1,5 @@
 """One decision, in the two halves that stand before and after the policy's Q-values."""
 
-import math
-
 import numpy as np
 
 from rlca.compiled import kernel
@@ -87,4 +85,4 @@ def _value_alternatives(outlook: Record, options: Record, q_values: Floats, is_u
             breach = features[PORT_TURN, action] + features[INTRUSION, action]
             options.value[action] = -features[DELAY, action] - 0.1 * features[CHANGE, action] - breach
         else:
-            options.value[action] = q_values[action] if math.isfinite(q_values[action]) else -math.inf
+            options.value[action] = q_values[action]

@@ -1,5 +1,6 @@
 """The decision stage for one boat."""
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -7,16 +8,16 @@ import numpy as np
 import numpy.typing as npt
 
 from rlca.decision import observation, paper_observation
-from rlca.decision.actions import ACTIONS, OPTIONS
+from rlca.decision.actions import ACTIONS, FOLLOW, OPTIONS
 from rlca.decision.choice import CHOICE, conclude, prepare
 from rlca.decision.guard import PATH_POINTS, ROLLOUT, horizon, roll_out
 from rlca.decision.pilot import PILOT, start_pilot
 from rlca.decision.policy import Policy
 from rlca.decision.reasons import explain
+from rlca.defaults import SAFE_DISTANCE_M
 from rlca.errors import InputError
 from rlca.risk.assessor import Assessor
-from rlca.risk.index import SAFE_DISTANCE_M
-from rlca.state import ORDER, OWN, TRACK, Floats, Record, Records, blank
+from rlca.state import ORDER, OWN, TRACK, Floats, Record, Records, Steering, blank
 from rlca.vessel.description import Vessel
 
 if TYPE_CHECKING:
@@ -100,6 +101,10 @@ class Navigator:
         proposed, action, guarded, _, _ = choice.item()
         mask = np.ones(len(q_values), bool) if self._by_rudder else options["mask"].astype(bool)
         reason, target_id, rule = explain(choice, outlook, self._rollout, pilot, encounters, order)
+        if not math.isfinite(q_values.sum()):
+            # No action may be chosen from these. An order that is not finite makes the helm stop the boat.
+            order = blank(ORDER, steering=Steering.RUDDER, rudder_rad=math.nan)
+            reason, target_id, rule = "the policy's values are not finite: stop", 0, ""
         progress = int(pilot["waypoint"]), bool(pilot["arrived"])
         return Decision(order, action, proposed, q_values, mask, inputs[0], guarded, reason, target_id, rule, *progress)
 
@@ -109,7 +114,8 @@ class Navigator:
         horizons_s = [horizon(options, pilot, action, SAFE_DISTANCE_M) for action in range(ACTIONS)]
         velocities = np.column_stack([options["v_east_mps"], options["v_north_mps"]])
         fastest_mps = max(np.hypot(*velocities.T).max(), np.hypot(own["v_east_mps"], own["v_north_mps"]))
-        if not area.is_near_boundary(own["east_m"], own["north_m"], fastest_mps * max(horizons_s)):
+        is_near = area.is_near_boundary(own["east_m"], own["north_m"], fastest_mps * max(horizons_s))
+        if self._outlook["forced"] == FOLLOW and not is_near:
             return
         paths = np.empty((ACTIONS, PATH_POINTS + 1, 2))
         for action, horizon_s in enumerate(horizons_s):
@@ -122,4 +128,4 @@ class Navigator:
             paths[action, last + 1 :] = paths[action, last] + velocities[action] * (
                 horizon_s - last * rollout["step_s"]
             )
-        options["sea_room"] = area.sea_room(paths)
+        options["sea_room"] = area.sea_room(paths, (pilot["goal_east_m"], pilot["goal_north_m"]))

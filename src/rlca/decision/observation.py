@@ -9,10 +9,10 @@ import math
 from rlca.compiled import kernel
 from rlca.decision.actions import ACTIONS, FOLLOW, KEEP, carries_on
 from rlca.decision.pilot import speed_at
+from rlca.defaults import SAFE_DISTANCE_M
 from rlca.geometry import clamp, closest_within, norm, time_to_cpa, wrap
 from rlca.risk import roles
 from rlca.risk.encounter import APPARENT_FOR_S, CLEAR_DISTANCES, is_apparent, owes_action
-from rlca.risk.index import SAFE_DISTANCE_M
 from rlca.state import Floats, Record, Records, Role, layout
 from rlca.vessel.heading_control import water_speed
 

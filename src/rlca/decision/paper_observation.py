@@ -9,8 +9,8 @@ the present leg runs 045°. Angles grow to starboard. Each value is centred and 
 import math
 
 from rlca.compiled import kernel
+from rlca.defaults import SAFE_DISTANCE_M
 from rlca.geometry import norm, wrap
-from rlca.risk.index import SAFE_DISTANCE_M
 from rlca.state import Floats, Record, Records
 
 OWN_VALUES, OBSTACLE_VALUES = 5, 4

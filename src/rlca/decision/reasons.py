@@ -23,13 +23,14 @@ def explain(
     choice: Record, outlook: Record, rollout: Record, pilot: Record, encounters: Records, order: Record
 ) -> tuple[str, int, str]:
     """The reason, the target's id (0: none) and the rule's number (empty: none)."""
+    _, _, guarded, _, has_guard = choice.item()
     if pilot["arrived"]:
         return "arrived: stop", 0, ""
     manoeuvre = _manoeuvre(pilot, order)
-    if choice["has_guard"] and (choice["guarded"] or rollout["clearance"] < 1.0):
+    if has_guard and (guarded or rollout["clearance"] < 1.0):
         row = rollout["threat_row"]
         target_id = int(encounters[row]["id"]) if row >= 0 else 0
-        cause = "passes too close" if target_id else "leaves the area"
+        cause = "passes too close" if target_id else "does not keep to the area"
         remedy = "the best safe action" if rollout["clearance"] >= 1.0 else "nothing is safe, so the most clearance"
         return f"guard: the proposal {cause}; {remedy}: {manoeuvre}", target_id, "8" if target_id else ""
 

@@ -9,11 +9,11 @@ from rlca.assessment.scoring import score
 from rlca.decision import observation
 from rlca.decision.card import Coverage, ModelCard, Span
 from rlca.decision.policy import Policy
+from rlca.defaults import SAFE_DISTANCE_M
 from rlca.documents import Document
 from rlca.errors import InputError
 from rlca.learning.clearance_episode import COSTS, VARIETY, step_all
 from rlca.learning.task import HELD_OUT_SEED, Evaluation, Integers, QFunction, Step, Task
-from rlca.risk.index import SAFE_DISTANCE_M
 from rlca.sensing.accuracy import IDEAL, REALISTIC
 from rlca.simulation.batch import make_bridge
 from rlca.simulation.fleet import sail

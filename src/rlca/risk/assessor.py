@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from rlca.defaults import SAFE_DISTANCE_M
 from rlca.risk.encounter import WATCH, assess, start_watch
-from rlca.risk.index import SAFE_DISTANCE_M
 from rlca.state import ENCOUNTER, Record, Records, blank
 
 

@@ -4,9 +4,6 @@ import math
 
 from rlca.compiled import kernel
 
-SAFE_DISTANCE_M = 30.0
-"""The paper's safe distance between two small craft: two domains of 15 m."""
-
 _DOMAIN_LENGTHS = 2.0
 _WARNING_DISTANCES = 10.0  # The paper gives no size for its dynamic area R. Assumed: 300 m between small craft.
 

@@ -10,7 +10,8 @@ from rlca.compiled import kernel
 from rlca.decision import observation, paper_observation
 from rlca.decision.actions import ACTIONS
 from rlca.decision.policy import Policy
-from rlca.risk.index import SAFE_DISTANCE_M
+from rlca.defaults import SAFE_DISTANCE_M
+from rlca.errors import InputError
 from rlca.simulation.batch import Bridge, consider, decide, look_out, make_bridge, man, steer
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.stage import Stage
@@ -87,6 +88,8 @@ def _sail_world(world: World, policy: Policy, guard: bool, throttle: bool, safe_
         stage, sea, bridge, logs, rows, q_values, unvalued, observations, inputs, asking
     ):
         q_values = policy.q_values(inputs[:count])
+        if not math.isfinite(q_values.sum()):
+            raise InputError(f"{policy.path or policy.name}: gave Q-values that are not finite")
 
     voyages: list[Voyage] = []
     for boat_id, (first, length, interventions) in zip(stage.passages["id"].tolist(), logs.tolist(), strict=True):

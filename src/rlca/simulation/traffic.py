@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
-from rlca.risk.index import SAFE_DISTANCE_M, safe_distance
+from rlca.defaults import SAFE_DISTANCE_M
+from rlca.risk.index import safe_distance
 from rlca.simulation.plane import compass, fix, place, towards
 from rlca.simulation.scenario import time_limit_s
 

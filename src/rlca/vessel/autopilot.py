@@ -3,7 +3,7 @@
 import math
 
 from rlca.geometry import clamp, wrap
-from rlca.state import Record, Steering
+from rlca.state import ORDER, Record, Steering, blank
 from rlca.vessel.description import Vessel
 from rlca.vessel.heading_control import rudder_for, tuning, water_speed
 
@@ -11,6 +11,7 @@ _TRIM_TIME_S = 60.0
 _TRIM_LIMIT_RAD = math.radians(5.0)
 _TRIM_BAND_RAD = math.radians(10.0)
 _STEERAGE_MPS = 0.5
+_AMIDSHIPS = blank(ORDER, steering=Steering.RUDDER)
 
 
 class Autopilot:
@@ -29,6 +30,8 @@ class Autopilot:
 
     def steer(self, own: Record, order: Record, dt_s: float) -> float:
         """The rudder order, `dt_s` after the last one."""
+        if not math.isfinite(order["yaw_rad" if order["steering"] == Steering.HEADING else "rudder_rad"]):
+            order = _AMIDSHIPS
         speed_mps = water_speed(own)
         wanted_rad = rudder_for(order, self._hull, tuning(self._hull, speed_mps), own["yaw_rad"], own["yaw_rate_radps"])
         if order["steering"] == Steering.HEADING:
