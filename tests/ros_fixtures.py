@@ -14,7 +14,7 @@ DEADLINE_S = 120
 @pytest.fixture
 def domain(monkeypatch):
     """A free domain id, which the processes that the test starts inherit."""
-    pytest.importorskip("rlca_interfaces", reason="needs the ROS workspace: use ./run test")
+    pytest.importorskip("rlca_interfaces.msg", reason="needs the ROS workspace: use ./run test")
     import domain_coordinator
 
     with domain_coordinator.domain_id() as domain_id:

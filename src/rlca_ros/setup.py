@@ -14,5 +14,5 @@ setup(
         ("share/ament_index/resource_index/packages", ["resource/rlca_ros"]),
         ("share/rlca_ros", ["package.xml"]),
     ],
-    entry_points={"console_scripts": [f"{name} = rlca_ros.process:main" for name in NODES]},
+    entry_points={"console_scripts": [f"{name} = rlca_ros.__main__:main" for name in NODES]},
 )

@@ -33,7 +33,7 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--device", default="cpu", help="cpu (the default) or cuda")
     parser.add_argument(
         "--set",
-        type=_change,
+        type=parse_change,
         action="append",
         default=[],
         metavar="KEY=VALUE",
@@ -107,7 +107,7 @@ def run(args: argparse.Namespace) -> None:
         raise KeyboardInterrupt
 
 
-def _change(text: str) -> tuple[str, Any]:
+def parse_change(text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     try:
         if key and equals:

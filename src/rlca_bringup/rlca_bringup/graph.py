@@ -100,7 +100,8 @@ class Graph:
         for name, member in members.items():
             values = {**member.values, **filed[name], **{key: given[key] for key in member.arguments if key in given}}
             values |= {"run_id": run_id, "peers": ",".join(members) if self.lock_step else ""}
-            settings = documents.validate(member.parameters, values, self.name)
+            source = f"{self.name} with {arguments.params_file}" if filed[name] else self.name
+            settings = documents.validate(member.parameters, values, source)
             plan.settings[name] = settings.model_dump(mode="json") | {"use_sim_time": self.lock_step}
         if self.prepare:
             self.prepare(plan)
@@ -113,17 +114,27 @@ class Graph:
             return filed
         path = Path(arguments.params_file).expanduser()
         prefix = f"/{arguments.namespace}/".replace("//", "/")
+        is_used = False
         for pattern, values in _sections(documents.read(path), "", path):
             # As in ROS, /** stands for any namespaces, or none. Here a bare node name will do too.
             patterns = (pattern, pattern.replace("/**/", "/"), prefix + pattern[1:])
             named = [each for each in self.members if any(fnmatch(prefix + each.name, one) for one in patterns)]
+            is_used |= bool(named)
             for key, value in values.items():
                 takers = [member for member in named if key in member.parameters.model_fields]
-                if named and not takers and key != "use_sim_time" and pattern.strip("/*"):
+                # A file that several graphs share may give all nodes what only another graph's take.
+                is_known = key == "use_sim_time" or (pattern == "/**" and key in _all_parameter_names())
+                if named and not takers and not is_known:
                     raise InputError(f"{path}: {pattern}: {key}: no such parameter")
                 for member in takers:
                     filed[member.name][key] = value
+        if not is_used:
+            raise InputError(f"{path}: names no node of {prefix} ({', '.join(filed)})")
         return filed
+
+
+def _all_parameter_names(model: type[Parameters] = Parameters) -> set[str]:
+    return set(model.model_fields).union(*map(_all_parameter_names, model.__subclasses__()))
 
 
 def _sections(content: Any, pattern: str, path: Path) -> list[tuple[str, dict[str, Any]]]:

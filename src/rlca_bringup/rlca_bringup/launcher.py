@@ -7,7 +7,7 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 
 from rlca_bringup.graph import RESPAWN_DELAY_S, Graph, Plan
-from rlca_ros import BAD_INPUT
+from rlca_ros import BAD_INPUT, CLOSING_S
 
 
 def describe(graph: Graph) -> LaunchDescription:
@@ -30,8 +30,12 @@ def _node(plan: Plan, name: str) -> Node:
     respawn = plan.members[name].respawn
 
     def on_exit(event: Any, context: LaunchContext) -> list[Shutdown]:
-        ends = (event.returncode == BAD_INPUT or not plan.members[name].respawn) and not context.is_shutdown
-        return [Shutdown(reason=f"the {name} node ended")] if ends else []
+        if context.is_shutdown or (respawn and event.returncode != BAD_INPUT):
+            return []
+        if event.returncode:
+            # Raising is the one way to make ros2 launch exit with a failure.
+            raise ChildProcessError(f"the {name} node ended with status {event.returncode}")
+        return [Shutdown(reason=f"the {name} node finished")]
 
     return Node(
         package="rlca_ros",
@@ -40,5 +44,6 @@ def _node(plan: Plan, name: str) -> Node:
         output="screen",
         respawn=respawn,
         respawn_delay=RESPAWN_DELAY_S,
+        sigterm_timeout=str(CLOSING_S),
         on_exit=on_exit,
     )

@@ -7,16 +7,14 @@ import sys
 import time
 
 from rlca_bringup.graph import RESPAWN_DELAY_S, Plan
-from rlca_ros import BAD_INPUT
+from rlca_ros import BAD_INPUT, CLOSING_S, STOP_SIGNALS
 
 _PR_SET_PDEATHSIG = 1
-_STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
-_CLOSING_S = 30.0
 
 
 def supervise(plan: Plan) -> int:
     """Run until a signal comes or a node ends that does not respawn. Returns the exit status."""
-    awaited = {*_STOP_SIGNALS, signal.SIGCHLD}
+    awaited = {*STOP_SIGNALS, signal.SIGCHLD}
     signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
     children = {name: _spawn(plan, name) for name in plan.members}
     try:
@@ -51,7 +49,7 @@ def _spawn(plan: Plan, name: str) -> subprocess.Popen[bytes]:
 def _stop(children: list[subprocess.Popen[bytes]]) -> None:
     for child in children:
         child.terminate()
-    deadline = time.monotonic() + _CLOSING_S
+    deadline = time.monotonic() + CLOSING_S
     for child in children:
         try:
             child.wait(max(deadline - time.monotonic(), 0))

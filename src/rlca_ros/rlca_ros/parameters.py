@@ -97,3 +97,19 @@ class PlayerParameters(Parameters):
     bag: str = Field(description="a bag's folder, or one MCAP or sqlite3 file")
     out: str = Field("", description="the folder for report.html; empty: a new one under runs/")
     speedup: float = Field(0.0, ge=0, le=10_000, description="recorded seconds a second; 0: as fast as it goes")
+
+
+class TrainerParameters(Parameters):
+    """Giving any parameter that is also a field of the Train goal trains that one goal, and then ends the node."""
+
+    world: Literal["batched", "node"] = Field("batched", description="batched, or node: step the world node over ROS")
+    device: str = Field("cpu", description="cpu or cuda")
+    recipe: str = Field("", description="a built-in recipe or a file; empty: default")
+    out: str = Field("", description="the folder for policy.onnx; empty: a new one under runs/")
+    vessel: str = Field("", description="train for this hull, not the recipe's")
+    minutes: float = Field(0.0, ge=0, le=1e6, description="train for this long; 0: the recipe's budget")
+    steps: int = Field(0, ge=0, le=2**53, description="train for this many steps; 0: the recipe's budget")
+    seed: int = Field(0, ge=0, le=2**32 - 1, description="of the episodes and the network")
+    changes: str = Field("", description="to the recipe, as KEY=VALUE with spaces between")
+    resume: bool = Field(False, description="go on from the checkpoint in out")
+    overwrite: bool = Field(False, description="replace the run in out")

@@ -1,11 +1,11 @@
 """A process that holds one node or several: the module `NAME_node` defines the class `NameNode`."""
 
+import gc
 import importlib
 import signal
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
 import rclpy
@@ -14,7 +14,7 @@ from rclpy.experimental import EventsExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from rlca.errors import InputError
-from rlca_ros import BAD_INPUT
+from rlca_ros import BAD_INPUT, STOP_SIGNALS
 from rlca_ros.stage import Stage
 
 _POLL_S = 0.1
@@ -31,7 +31,7 @@ def host(members: Mapping[str, Sequence[str]]) -> int:
     """Run nodes, each with its own ROS arguments, until one finishes or a signal comes. Returns the exit status."""
     # Our own handlers leave the context alive, so that nodes can still publish as they close.
     signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda number, _: signals.append(number))
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     try:
@@ -50,15 +50,16 @@ def host(members: Mapping[str, Sequence[str]]) -> int:
                 closing.callback(node.close)
                 node.call_roll()
                 executor.add_node(node)
+            # Numba's many objects would make full collections pause the loop, and the exit take seconds.
+            gc.freeze()
             never = rclpy.Future()
+            closing.callback(gc.freeze)
             while not signals and not any(node.finished for node in nodes):
                 executor.spin_until_future_complete(never, timeout_sec=_POLL_S)
     except (InputError, OSError) as error:
         print(f"rlca: {error}", file=sys.stderr)
         return BAD_INPUT if isinstance(error, InputError) else 1
+    finally:
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)  # A terminal and a launcher may each send one.
     return 0
-
-
-def main() -> int:
-    """Each of this package's executables runs the node that it is named after."""
-    return host({Path(sys.argv[0]).name: sys.argv[1:]})
