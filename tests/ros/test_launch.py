@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-launch_pytest = pytest.importorskip("launch_pytest", reason="launch_pytest comes with ROS 2 and is on no registry")
+pytest.importorskip("launch_pytest", reason="launch_pytest comes with ROS 2 and is on no registry")
 
+import launch_pytest
 from launch import LaunchDescription
 from launch.actions import IncludeLaunchDescription, RegisterEventHandler
 from launch.event_handlers import OnProcessExit

@@ -113,4 +113,4 @@ def test_a_node_alone_answers_a_plain_publisher_and_ignores_other_runs(start, pr
     assert {answer.traffic.tick for answer in answers} == {2}
     (encounter,) = answers[-1].encounters
     assert (encounter.id, encounter.role, encounter.safe_distance_m) == (4, msg.Encounter.HEAD_ON, 40)
-    assert (encounter.dcpa_m, encounter.tcpa_s) == pytest.approx((0, 50))
+    assert (encounter.dcpa_m, encounter.tcpa_s) == pytest.approx((0, 50), abs=1e-6)

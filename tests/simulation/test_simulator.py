@@ -40,7 +40,7 @@ def test_the_first_sentences_say_where_everyone_is():
     scenario = northbound(ship, current={"towards_deg": 90, "speed_mps": 5})
     readings = Simulator(scenario, LANXIN, origin=(0.0, 10.0)).readings
     own = parsed(readings)
-    assert (own["RMC"].lat, own["RMC"].lon, own["HDT"].heading) == (0, 10, 0)
+    assert (own["RMC"].lat, own["RMC"].lon, own["HDT"].headingT) == (0, 10, 0)
     assert (own["RMC"].spd, own["RMC"].cog) == pytest.approx((math.hypot(5, 5) * 3600 / 1852, 45), abs=0.001)
     *static, position = (line for line in readings.lines if line[0] == "!")
     static, position = pyais.decode(*static), pyais.decode(position)
@@ -61,7 +61,7 @@ def test_the_gear_moves_at_its_rate_and_the_instruments_show_a_turn_to_starboard
     said = parsed(simulator.readings)
     assert (time_s, rudder_deg) == pytest.approx((1, 10))
     assert "$AGRSA,10.00,A" in "".join(simulator.readings.lines)
-    assert 0 < said["HDT"].heading == pytest.approx(heading_deg, abs=0.01)
+    assert 0 < said["HDT"].headingT == pytest.approx(heading_deg, abs=0.01)
     assert said["ROT"].rot > 0
 
 
