@@ -12,10 +12,10 @@ from rlca.helm.gear import SAFE
 from rlca.helm.modes import Mode
 from rlca.helm.planner import Orders, Planner
 from rlca.helm.settings import HelmSettings
+from rlca.rig.boat import Fault, Rig, Spell
+from rlca.rig.rehearsal import Rehearsal
+from rlca.rig.wiring import write_passage
 from rlca.sensing.routes import load_route
-from rlca.simulation.rehearsal import Rehearsal
-from rlca.simulation.rig import Fault, Rig, Spell
-from rlca.simulation.rig_links import write_passage
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import load_scenario
 from rlca.state import ORDER, blank
@@ -125,6 +125,14 @@ def test_leaving_the_operating_area_is_a_fault(boat):
     until_it_leaves(boat)
     assert (boat.helm.mode, boat.helm.reason) == (Mode.FAULT, "outside the operating area")
     assert 1000 < boat.helm.inputs.own["east_m"] < 1000 + 2 * 30
+
+
+def test_a_leap_of_the_fix_is_a_fault_even_when_fusion_comes_to_believe_it(boat):
+    boat = engaged(boat(fix_timeout_s=10, least_rate_hz=0))
+    boat.rig.spells.append(Spell(Fault.SWEPT_AWAY, 0))
+    boat.rig._swept_s = 20.0
+    assert until_it_leaves(boat) <= 3.2
+    assert boat.helm.reason == "position jumped"
 
 
 def test_a_dead_decision_node_is_a_fault(boat):

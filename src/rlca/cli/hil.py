@@ -3,17 +3,18 @@
 import argparse
 import shlex
 
+from rlca import defaults
 from rlca.cli.options import within
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("scenario", nargs="?", default="three_ships", help="a file or a built-in name")
+    parser.add_argument("scenario", nargs="?", default=defaults.SCENARIO, help="a file or a built-in name")
     parser.add_argument("--out", help="the folder for the route, the area and own.csv (default: a new one under runs/)")
     link = "as given to the boat, or pty for a pseudo-terminal (default: %(default)s)"
     parser.add_argument("--nmea", default="udp://127.0.0.1:10110", metavar="URL", help=link)
     parser.add_argument("--steering", default="udp://127.0.0.1:10111", metavar="URL", help=link)
     parser.add_argument("--heartbeat", default="", metavar="URL", help="also play a chase boat's remote stop there")
-    parser.add_argument("--vessel", default="lanxin", help="a vessel file, or lanxin, whose coefficients are assumed")
+    parser.add_argument("--vessel", default=defaults.VESSEL, help="the simulated hull (default: %(default)s)")
     parser.add_argument("--sensors", choices=("ideal", "realistic"), default="ideal", help="(default: %(default)s)")
     parser.add_argument("--seed", type=within(int, 0, 2**32 - 1), default=0, help="of the sensors' noise")
     parser.add_argument(
@@ -34,8 +35,8 @@ def run(args: argparse.Namespace) -> None:
     from rlca.assessment.track_file import write_track
     from rlca.errors import InputError
     from rlca.outputs import output_folder
-    from rlca.simulation.rig import Rig, parse_spell
-    from rlca.simulation.rig_links import Wiring
+    from rlca.rig.boat import Rig, parse_spell
+    from rlca.rig.wiring import Wiring
     from rlca.simulation.scenarios import load_scenario
     from rlca.vessel.description import load_vessel
 

@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rlca import defaults
 from rlca.cli.options import within
 from rlca.errors import InputError
 
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     seconds = within(float, 0, 1e7)
     parser.add_argument("trial", type=Path, help="an NMEA log, a CSV file or a bag")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.yaml", help="the plot goes beside it")
-    parser.add_argument("--vessel", default="lanxin", help="supplies what a trial does not show (default: lanxin)")
+    parser.add_argument("--vessel", default=defaults.VESSEL, help="for what no trial shows (default: %(default)s)")
     parser.add_argument("--from", dest="start_s", type=seconds, default=0.0, metavar="S", help="seconds into the log")
     parser.add_argument("--to", dest="end_s", type=seconds, default=math.inf, metavar="S")
     parser.add_argument("--speed", type=within(float, 1, 50), metavar="MPS", help="for a trial that logged none")

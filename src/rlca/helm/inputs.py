@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rlca.helm.gear import Gear
 from rlca.helm.settings import GHOST_LINK, HelmSettings
-from rlca.helm.watchdog import ClockWatch, Input, LinkTimes, TrafficWatch
+from rlca.helm.watchdog import Input, JumpWatch, LinkTimes, TrafficWatch
 from rlca.state import OWN, Record, Steering, blank
 from rlca.vessel.heading_control import water_speed
 
@@ -43,7 +43,9 @@ class Inputs:
         self.order: Record | None = None
         self.arrived = False
         self.rejected = 0
-        self.clock = ClockWatch(limits.clock_jump_s)
+        self._wall = JumpWatch("clock", limits.clock_jump_s)
+        self._gnss_time = JumpWatch("GNSS clock", 1, is_count=True)
+        self._position = JumpWatch("position", 1, is_count=True)
         self._fusion = Input("fusion node", limits.heading_timeout_s)
         self._state = Input("own-ship state", limits.fix_timeout_s)
         self._fix = Input("fix", limits.fix_timeout_s, limits.least_rate_hz)
@@ -79,7 +81,8 @@ class Inputs:
             if link.name != GHOST_LINK
         ]
         self._traffic.hear(links)
-        self.clock.hear_gnss(now_s, health.clock_jumps)
+        self._gnss_time.hear(now_s, health.clock_jumps)
+        self._position.hear(now_s, health.position_jumps)
         return True
 
     def see_order(self, order: Record, arrived: bool, made_s: float, now_s: float) -> None:
@@ -94,6 +97,9 @@ class Inputs:
         if self._accept(self._decider, made_s, now_s):
             self._decider.hear(made_s)
             self._readiness = readiness
+
+    def see_clocks(self, now_s: float, wall_s: float) -> None:
+        self._wall.hear(now_s, wall_s - now_s)
 
     def see_heartbeat(self, now_s: float) -> None:
         self._heartbeat.hear(now_s)
@@ -132,7 +138,8 @@ class Inputs:
             if not self._gear.steers_by_turn_rate:
                 instruments.append(self._rudder.problem(now_s))
         heartbeat = self._heartbeat.problem(now_s) if self._needs_heartbeat else ""
-        return [self.clock.problem(now_s), *(link.problem(now_s) for link in self._links), *instruments, heartbeat]
+        watches = (self._wall, self._gnss_time, self._position, *self._links)
+        return [*(watch.problem(now_s) for watch in watches), *instruments, heartbeat]
 
     def _accept(self, stream: Input, made_s: float, now_s: float) -> bool:
         fresh = -_FUTURE_S <= now_s - made_s <= stream.timeout_s and made_s > stream.heard_s - _FUTURE_S

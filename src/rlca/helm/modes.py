@@ -149,7 +149,7 @@ class Helm:
 
     def tick(self, now_s: float, wall_s: float) -> None:
         """The watchdog, to be called every SEND_PERIOD_S. It sends too, unless headings are prompting that."""
-        self.inputs.clock.hear_wall(now_s, wall_s)
+        self.inputs.see_clocks(now_s, wall_s)
         self.see_override("the autopilot's mode", self.gear.overridden, now_s)
         if now_s - self._prompted_s > 1.2 * SEND_PERIOD_S:
             self._act(now_s)

@@ -156,26 +156,19 @@ def speed_follower(vessel: Vessel, tolerance_mps: float) -> Follower:
     return Follower("speed not following its order", 2 * lag_s, math.inf, tolerance_mps, lag_s)
 
 
-class ClockWatch:
-    """Notices a step in the computer's clock, or in GNSS time. Stamps from either side of one cannot be compared."""
+class JumpWatch:
+    """Notices a step in a value that should hold still. What was worked out before it cannot be trusted."""
 
     _SETTLE_S = 1.0
 
-    def __init__(self, jump_s: float) -> None:
-        self._jump_s = jump_s
-        self._offset_s = math.nan
-        self._gnss_jumps = math.inf
-        self._jumped_s = -math.inf
+    def __init__(self, name: str, least_step: float, *, is_count: bool = False) -> None:
+        self._name, self._least_step, self._is_count = name, least_step, is_count
+        self._value, self._jumped_s = math.nan, -math.inf
 
-    def hear_wall(self, now_s: float, wall_s: float) -> None:
-        if abs(wall_s - now_s - self._offset_s) > self._jump_s:
+    def hear(self, now_s: float, value: float) -> None:
+        step, self._value = value - self._value, value
+        if (step if self._is_count else abs(step)) >= self._least_step:  # A count falls when its node restarts.
             self._jumped_s = now_s
-        self._offset_s = wall_s - now_s
-
-    def hear_gnss(self, now_s: float, jumps: int) -> None:
-        if jumps > self._gnss_jumps:
-            self._jumped_s = now_s
-        self._gnss_jumps = jumps
 
     def problem(self, now_s: float) -> str:
-        return "clock jumped" if now_s - self._jumped_s < self._SETTLE_S else ""
+        return f"{self._name} jumped" if now_s - self._jumped_s < self._SETTLE_S else ""

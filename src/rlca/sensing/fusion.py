@@ -60,8 +60,9 @@ class Fusion:
 
     @property
     def own_readings(self) -> int:
-        """How many fixes and headings have been used: it changes when there is news of our own state."""
-        return self._own.fix.count + self._own.compass.count
+        """It changes with each heading, or each fix while there is no compass: the beat that the rudder keeps."""
+        own = self._own
+        return own.compass.count if own.heading_source(self._now_s) == "compass" else -own.fix.count
 
     def consume(self, line: str, time_s: float, link: str = "") -> None:
         """Take in one line. One that cannot be used is counted, by its reason, and skipped."""

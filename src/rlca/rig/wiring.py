@@ -14,10 +14,10 @@ import numpy as np
 
 from rlca.helm.htc import ordered_rad
 from rlca.helm.settings import MAVLINK_PREFIX
+from rlca.rig.boat import Fault, Rig
 from rlca.sensing.links import Link, by_line
 from rlca.sensing.reports import Skipped
 from rlca.sensing.sentences import find_sentence
-from rlca.simulation.rig import Fault, Rig
 from rlca.vessel.hull import STEP_S
 
 PTY = "pty"
@@ -72,9 +72,11 @@ class Wiring:
         self.rig, self._out = rig, out
         self._urls = {"nmea": nmea, "steering": steering, "heartbeat": heartbeat}
         self.on_order: Callable[[float], None] = lambda rudder_rad: None
+        self.sent_s = -math.inf
+        """When the instruments last spoke, on the monotonic clock."""
         self._autopilot = None
         if steering.startswith(MAVLINK_PREFIX):
-            from rlca.simulation.ardupilot import GuidedBoat
+            from rlca.rig.ardupilot import GuidedBoat
 
             self._autopilot = GuidedBoat(rig.vessel, self._order)
         self._nmea = self._open("nmea", None, sending=True)
@@ -117,7 +119,9 @@ class Wiring:
         if isinstance(self._gear, Terminal):
             self._gear.poll()
         lines = self.rig.step()
-        self._nmea.write("".join(f"{line}\r\n" for line in lines if not self._is_foreign(line)).encode())
+        data = "".join(f"{line}\r\n" for line in lines if not self._is_foreign(line)).encode()
+        self.sent_s = time.monotonic()
+        self._nmea.write(data)
         if self._chase_boat and (beat := self.rig.heartbeat()):
             self._chase_boat.write(f"{beat}\r\n".encode())
         self._steps += 1

@@ -7,9 +7,9 @@ from rlca.helm.heartbeat import wants_stop
 from rlca.helm.modes import Helm
 from rlca.helm.planner import Planner
 from rlca.helm.settings import SAFE_DISTANCE_M, HelmSettings
+from rlca.rig.boat import Fault, Rig
 from rlca.risk.assessor import Assessor
 from rlca.sensing.fusion import Fusion, FusionSettings
-from rlca.simulation.rig import Fault, Rig
 from rlca.simulation.simulator import LINK, STEPS_A_SECOND
 
 

@@ -1,4 +1,4 @@
-"""The simulator as a test rig for the boat's own launch: a boat with instruments, steering gear and faults.
+"""A simulated boat with instruments, steering gear and faults.
 
 Like the worst real gear, this holds its last order for ever.
 """
