@@ -28,4 +28,4 @@ def run(args: argparse.Namespace) -> None:
     simulator = Simulator(scenario, vessel, sensors="realistic")
     for _ in sail_through_nmea(simulator, Outfit(vessel, policies[0], sensors="realistic")):
         pass
-    score(scenario, *sail([scenario], policies[0], vessel))
+    score(scenario, sail([scenario], policies[0], vessel)[0])

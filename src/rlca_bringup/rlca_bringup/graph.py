@@ -78,7 +78,7 @@ class Graph:
 
     def declared(self) -> dict[str, tuple[str | None, str]]:
         """Each argument's default as it would be typed (None if it is required) and its description."""
-        declared = {}
+        declared: dict[str, tuple[str | None, str]] = {}
         for member in self.members:
             for name in member.arguments:
                 declared.setdefault(name, _declaration(member.parameters.model_fields[name], member.values.get(name)))

@@ -62,7 +62,7 @@ class Stage(Node, Generic[Settings]):
     def publisher(self, topic: Topic) -> Publisher:
         return self.create_publisher(topic.type, topic.name, topic.qos)
 
-    def listen(self, topic: Topic, callback: Callable[[Any], None]) -> Subscription:
+    def listen(self, topic: Topic, callback: Callable[[Any], object]) -> Subscription:
         """Subscribe, dropping what another run sent: a simulation or a played bag must not reach a boat."""
         accepted = ("", self.settings.run_id)
 

@@ -144,7 +144,7 @@ class TrainerNode(Stage[TrainerParameters]):
 
     def _feedback(self, progress: Progress) -> Any:
         summary = f"{progress.fraction:.0%}, {progress.steps:,} steps"
-        self.diagnose(self.get_clock().now().nanoseconds / 1e9, summary, **progress.figures)
+        self.diagnose(self.now_s(), summary, figures=describe(progress.figures))
         if progress.evaluations != self._evaluations:
             self._evaluations = progress.evaluations
             self.get_logger().info(f"{summary}: {describe({'score': _number(progress.score), **progress.figures})}")
