@@ -17,6 +17,7 @@ import platformdirs
 from colregs_planner.vessel.state import VesselState
 from peer_planners import Contact, Kuwata, Search, make_helm, sail_peer
 
+from rlca import defaults
 from rlca.assessment.evaluation import evaluate
 from rlca.assessment.scoring import score
 from rlca.assessment.sources import open_suites
@@ -31,7 +32,7 @@ from rlca.state import OWN, TRACK, Records, blank
 from rlca.vessel.description import load_vessel
 
 PEERS: dict[str, Kuwata | Search] = {"search": Search(), "kuwata": Kuwata()}
-VESSEL = load_vessel("lanxin")
+VESSEL = load_vessel(defaults.VESSEL)
 CRUISE_MPS = 5.6
 
 
@@ -171,7 +172,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("measure", choices=("scores", "speed"))
     parser.add_argument("sources", nargs="*", default=["imazu", "clock"], help="single legs in still water")
-    parser.add_argument("--policy", default="default")
+    parser.add_argument("--policy", default=defaults.POLICY)
     parser.add_argument("--tracks", type=Path, help="write TRACKS/PLANNER/STEM.csv")
     parser.add_argument("--workers", type=int)
     parser.add_argument("--cache", type=Path, default=platformdirs.user_cache_path("rlca") / "peers")

@@ -10,6 +10,7 @@ from collections import Counter
 
 import numpy as np
 
+from rlca import defaults
 from rlca.assessment.scoring import Verdict, score
 from rlca.decision.policy import Policy
 from rlca.decision.velocity_obstacles import COSTS, planner
@@ -17,7 +18,7 @@ from rlca.simulation.fleet import sail
 from rlca.simulation.generate import generate
 from rlca.vessel.description import load_vessel
 
-BOAT = load_vessel("lanxin")
+BOAT = load_vessel(defaults.VESSEL)
 SLUGGISH = BOAT.model_copy(update={"k_per_s": BOAT.k_per_s / 2, "t_s": BOAT.t_s * 5})
 TRIALS = (
     # kind, count, vessel, sensors

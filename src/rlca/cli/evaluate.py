@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rlca import defaults
 from rlca.cli import options
 from rlca.errors import InputError
 
@@ -58,7 +59,7 @@ def run(args: argparse.Namespace) -> None:
     from rlca.vessel.description import load_vessel
 
     vessel = load_vessel(args.vessel)
-    policies = {label: load_policy(source) for label, source in _labelled(args.policy or ["default"]).items()}
+    policies = {label: load_policy(source) for label, source in _labelled(args.policy or [defaults.POLICY]).items()}
     suites = open_suites(args.sources, args.seed)
     _warn_of_untrained_hulls(policies, vessel)
     store = args.out / ".unfinished" if args.out else None

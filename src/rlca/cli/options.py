@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from rlca.defaults import SAFE_DISTANCE_M
+from rlca import defaults
 
 Number = TypeVar("Number", int, float)
 
@@ -28,15 +28,15 @@ def add_sailing_arguments(parser: argparse.ArgumentParser, *, several_policies: 
     if several_policies:
         group.add_argument("--policy", action="append", help=f"{policies}; repeat it, or use commas, to compare")
     else:
-        group.add_argument("--policy", default="default", help=policies)
-    group.add_argument("--vessel", default="lanxin", help="a vessel file, or lanxin, whose coefficients are assumed")
+        group.add_argument("--policy", default=defaults.POLICY, help=policies)
+    group.add_argument("--vessel", default=defaults.VESSEL, help="a vessel file, or %(default)s (assumed coefficients)")
     group.add_argument("--no-guard", dest="guard", action="store_false", help="let the policy act unchecked")
     group.add_argument("--no-throttle", dest="throttle", action="store_false", help="steer only, at cruise speed")
     group.add_argument("--sensors", choices=("ideal", "realistic"), default="ideal", help="(default: %(default)s)")
     group.add_argument(
         "--safe-distance",
         type=within(float, 1, 5000),
-        default=SAFE_DISTANCE_M,
+        default=defaults.SAFE_DISTANCE_M,
         metavar="METRES",
         help="the safe distance from a small craft; ships get more (default: %(default)g)",
     )

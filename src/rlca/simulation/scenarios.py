@@ -12,7 +12,6 @@ from rlca.simulation import dnv
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.suites import SUITES
 
-DEFAULT_SCENARIO = "three_ships"
 _CLASSIC = ("head_on", "crossing_give_way", "crossing_stand_on", "overtaking", "overtaken")
 _SUFFIXES = (".yaml", ".yml", ".json")
 
