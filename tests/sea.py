@@ -10,7 +10,7 @@ from rlca.risk.assessor import Assessor
 from rlca.sensing import encode
 from rlca.sensing.fusion import Fusion, FusionSettings
 from rlca.sensing.log import Log
-from rlca.sensing.picture_file import picture_line
+from rlca.sensing.picture_file import picture_lines
 
 NOON_S = 1781524800.0  # 2026-06-15T12:00:00Z
 GEOD = pyproj.Geod(ellps="WGS84")
@@ -37,7 +37,7 @@ def fused(*lines, time_s=0.0, fusion=None, **settings):
 def shown(picture):
     """A picture as its file has it."""
     encounters = None if picture.own is None else Assessor().assess(picture.own, picture.tracks)
-    return json.loads(picture_line(picture, encounters))
+    return json.loads(*picture_lines([(picture, encounters)]))
 
 
 def replayed(folder, text, **settings):

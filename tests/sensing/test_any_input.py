@@ -61,7 +61,15 @@ def mangled(rng):
         case 1:
             del fields[index + 1 :]
         case 2:
-            fields = ["!AIVDM", "1", "1", "", "A", "".join(rng.choices(ARMOUR, k=rng.randrange(1, 80))), "0"]
+            fields = [
+                "!AIVDM",
+                "1",
+                "1",
+                "",
+                "A",
+                "".join(rng.choices(ARMOUR, k=rng.choice((1, 16, 23, 28, 28, 28, 52, 71)))),
+                "0",
+            ]
         case 3:
             fields[index] = "".join(rng.choice(ARMOUR[:10]) if rng.random() < 0.2 else c for c in fields[index])
     return signed(",".join(fields))

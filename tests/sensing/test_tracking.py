@@ -73,6 +73,15 @@ def test_an_impossible_jump_moves_a_track_only_once_confirmed():
     assert east == [0, 0, 0, 0, 0, 3000, 3000]
 
 
+def test_two_ships_that_share_an_mmsi_are_two_tracks():
+    fusion = fused(origin=(55, 11))
+    for time_s in range(0, 60, 5):
+        fused(encode.vdm_position(MMSI, *at(time_s % 2 * 9000, 5 * time_s), 5, 0), time_s=time_s, fusion=fusion)
+    picture = fusion.picture(60)
+    assert picture.tracks[["east_m", "north_m"]].tolist() == [approx((0, 300), abs=2), approx((9000, 300), abs=2)]
+    assert [identity.mmsi for identity in picture.identities.values()] == [MMSI, MMSI]
+
+
 def test_a_hard_turn_between_slow_reports_is_no_jump():
     fusion = fused(encode.vdm_position(MMSI, 55, 11, 12, 0, class_b=True))
     fused(encode.vdm_position(MMSI, *at(20, -300), 12, 180, class_b=True), time_s=30, fusion=fusion)

@@ -24,12 +24,12 @@ from rlca.recording.replay import outfit_of, replay, usual_outfit
 from rlca.recording.review import Review
 from rlca.sensing.fusion import Fusion, FusionSettings, Picture
 from rlca.sensing.log import Log
-from rlca.sensing.picture_file import picture_line
 from rlca.simulation.loop import Outfit
 from rlca.units import NAUTICAL_MILE_M
 from rlca.vessel.description import load_vessel
 
 _MOST_LISTED = 100
+_BATCH = 64
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -115,9 +115,8 @@ def _replay_log(args: argparse.Namespace) -> tuple[Logbook, Outfit]:
     shadow = Shadow(outfit.policy, outfit.vessel, outfit.safe_distance_m)
     facts = {"Policy": outfit.policy.name}
     book = Logbook(args.log.name, utc=True, advisory=True, facts=facts, own_length_m=outfit.vessel.length_m)
-    end_s = follow(
-        map(shadow.step, _noting_faults(pictures(log, fusion), fusion, book)), book, args.picture, timed=log.timed
-    )
+    made = itertools.chain.from_iterable(_batches(_noting_faults(pictures(log, fusion), fusion, book)))
+    end_s = follow(map(shadow.step, made), book, args.picture, timed=log.timed)
     health = fusion.health(end_s)
     book.unmeasured = [] if health.rudders else ["rudder_rad"]
     print_encounters(book, fusion.aid_mmsis())
@@ -144,17 +143,26 @@ def _noting_faults(made: Iterable[Picture], fusion: Fusion, book: Logbook) -> It
         yield picture
 
 
+def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
+    """A stage that does many seconds' work at a stretch keeps its code in the processor's cache."""
+    rest = iter(items)
+    return iter(lambda: list(itertools.islice(rest, _BATCH)), [])
+
+
 def follow(steps: Iterable[Step], book: Logbook, picture_file: Path | None, *, timed: bool = True) -> float:
     """Enter each step in the logbook and in the picture file. Returns the time of the last."""
     time_s = 0.0
     if picture_file:
         picture_file.parent.mkdir(parents=True, exist_ok=True)
-    with picture_file.open("wb") if picture_file else contextlib.nullcontext() as file:
-        for picture, encounters, decision in steps:
-            time_s, own = picture.time_s, None if encounters is None else picture.own
-            book.add(own, picture.tracks, encounters, decision, picture.identities, time_s=time_s)
+    with picture_file.open("w", encoding="utf-8") if picture_file else contextlib.nullcontext() as file:
+        for batch in _batches(steps):
+            for picture, encounters, decision in batch:
+                time_s, own = picture.time_s, None if encounters is None else picture.own
+                book.add(own, picture.tracks, encounters, decision, picture.identities, time_s=time_s)
             if file:
-                file.write(picture_line(picture, encounters, timed=timed))
+                from rlca.sensing.picture_file import picture_lines
+
+                file.writelines(picture_lines([(step[0], step[1]) for step in batch], timed=timed))
     return time_s
 
 

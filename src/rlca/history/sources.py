@@ -5,6 +5,7 @@ import lzma
 import math
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
@@ -61,7 +62,7 @@ def _unpacked(path: Path, packed: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
 
 
 def _read_log(path: Path, archive: Archive, progress: Progress) -> None:
-    assembler, rows, own_mmsi, gnss = ais.Assembler(), [], 0, False
+    assembler, rows, own_mmsi, gnss = ais.Assembler(Counter()), [], 0, False
     log, task = Log(path), progress.add_task("Decoding", total=None)
     for time_s, line in log:
         try:

@@ -1,6 +1,7 @@
 """AIS messages (ITU-R M.1371) as reports: fragments joined, and not-available codes made unknown."""
 
 import re
+from collections import Counter
 from typing import Any
 
 from pyais import bit_vector
@@ -38,8 +39,16 @@ _KINDS = {
     21: Kind.AID,
     27: Kind.LONG_RANGE,
 }
-# Each type's bits up to the last field that is read here. pyais would decode a shorter payload into wrong values.
-_LEAST_BITS = {1: 137, 2: 137, 3: 137, 4: 78, 5: 270, 18: 133, 19: 301, 21: 249, 24: 160, 27: 94}
+# Each type's bits: up to the last field that is read here, and in all. pyais decodes any length, into wrong values.
+_BITS = {
+    **dict.fromkeys((1, 2, 3, 4, 18), (137, 168)),
+    5: (270, 424),
+    19: (301, 312),
+    21: (249, 360),
+    24: (160, 168),
+    27: (94, 168),
+}
+_PADDING_BITS = 12  # Some transmitters and gateways pad a message, or miscount its fill.
 _PAYLOAD = re.compile(r"[0-W`-w]+")
 _FRAGMENT_LIFE_S = 5.0
 _MAX_PENDING = 256
@@ -48,10 +57,10 @@ _MAX_PENDING = 256
 class Assembler:
     """Joins multi-sentence messages. Links, talkers, channels and sequence numbers each have their own buffer."""
 
-    def __init__(self) -> None:
+    def __init__(self, skipped: Counter[str]) -> None:
+        """Messages whose later fragments never come are counted in `skipped`."""
+        self._skipped = skipped
         self._pending: dict[tuple[str, ...], tuple[float, list[str]]] = {}
-        self.abandoned = 0
-        """Messages whose later fragments never came."""
 
     def add(self, sentence: Sentence, time_s: float, link: str = "") -> Any:
         """The pyais message that `sentence` completes, or None while fragments are missing."""
@@ -73,27 +82,31 @@ class Assembler:
 
     def _extend(self, key: tuple[str, ...], number: int, payload: str, time_s: float) -> list[str]:
         if number == 1:
-            self.abandoned += self._pending.pop(key, None) is not None
+            self._abandon(key)
             if len(self._pending) >= _MAX_PENDING:
-                del self._pending[next(iter(self._pending))]
-                self.abandoned += 1
+                self._abandon(next(iter(self._pending)))
             self._pending[key] = (time_s, [])
         started_s, parts = self._pending.get(key, (time_s, []))
         # Sequence numbers come round again, so an old first part must not be joined to another ship's second.
         if len(parts) != number - 1 or abs(time_s - started_s) > _FRAGMENT_LIFE_S:
-            self.abandoned += self._pending.pop(key, None) is not None
+            self._abandon(key)
             raise Skipped("fragment without its start")
         parts.append(payload)
         return parts
+
+    def _abandon(self, key: tuple[str, ...]) -> None:
+        if self._pending.pop(key, None):
+            self._skipped["fragment without its end"] += 1
 
 
 def _unpack(payload: str, fill_bits: int) -> Any:
     bits = bit_vector(payload.encode(), fill_bits)
     message_type = bits.get(0, 6)
-    if message_type not in _LEAST_BITS:
+    if message_type not in _BITS:
         raise Skipped("unused AIS message type")
-    if len(bits) < _LEAST_BITS[message_type]:
-        raise Skipped("AIS message cut short")
+    least, most = _BITS[message_type]
+    if not least <= len(bits) <= most + _PADDING_BITS:
+        raise Skipped("AIS message of the wrong length")
     try:
         return MSG_CLASS[message_type].from_vector(bits)
     except (AISBaseException, ValueError) as error:

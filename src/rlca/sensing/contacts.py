@@ -41,7 +41,7 @@ REPORTED = layout("age_s yaw_rad speed_mps course_rad")
 """What a target last said of herself, beside her track. Unknown values are NaN."""
 
 AIS = 0
-TAKEN, DOUBTED, ELSEWHERE = range(3)
+TAKEN, DOUBTED, ELSEWHERE, NAMESAKE = range(4)
 
 NEAR_M = NAUTICAL_MILE_M / 2
 LEAST_COAST_S, LONGEST_COAST_S = 300.0, 1800.0
@@ -65,15 +65,25 @@ def begin(contacts: Records, index: int, measurements: Records) -> None:
             state, report.time_s, report.east_m, report.north_m, report.along_m, report.across_m, report.axis_rad
         )
         _update_motion(state, report)
+    contact.doubt_s = -math.inf
     _note(contact, report)
 
 
 @kernel
+def could_reach(contacts: Records, index: int, measurements: Records) -> bool:
+    """Whether a report could be this contact's."""
+    return _within_reach(contacts[index].alone, measurements[0])
+
+
+@kernel
 def take(contacts: Records, index: int, measurements: Records) -> int:
-    """Update a contact and its track. A report that she could not have reached is DOUBTED until another agrees."""
+    """Update a contact and its track. A report that she could not have reached is DOUBTED until another agrees.
+
+    Then she is ELSEWHERE, unless she was heard on her track in between: in that case the reports are a NAMESAKE's.
+    """
     contact, report = contacts[index], measurements[0]
     if not _within_reach(contact.alone, report):
-        return ELSEWHERE if report.time_s >= contact.lost_s or _confirms(contact, report) else DOUBTED
+        return ELSEWHERE if report.time_s >= contact.lost_s else _weigh_doubt(contact, report)
     _update(contact.alone, report, 0.0, 0.0)
     leader = contacts[contact.leader]
     east_m, north_m = (0.0, 0.0) if contact.leader == index else _offset(leader)
@@ -197,15 +207,19 @@ def _within_reach(state: Record, report: Record) -> bool:
 
 
 @kernel
-def _confirms(contact: Record, report: Record) -> bool:
+def _weigh_doubt(contact: Record, report: Record) -> int:
     dt_s = report.time_s - contact.doubt_s
     apart_m = norm(report.east_m - contact.doubt_east_m, report.north_m - contact.doubt_north_m)
-    if contact.doubts > 0 and apart_m == 0.0 and dt_s < 1.0:  # The same report, heard on a second link.
-        return False
-    agrees = contact.doubts > 0 and apart_m < 4.0 * (_JUMP_M + report.across_m) + 20.0 * dt_s
+    if apart_m == 0.0 and dt_s < 1.0:  # The same report, heard on a second link.
+        return DOUBTED
+    agrees = dt_s < report.lost_after_s and apart_m < 4.0 * (_JUMP_M + report.across_m) + 20.0 * dt_s
     contact.doubt_s, contact.doubt_east_m, contact.doubt_north_m = report.time_s, report.east_m, report.north_m
     contact.doubts += 1
-    return agrees or contact.doubts >= _MOST_DOUBTS
+    if contact.doubts > 1:
+        return ELSEWHERE if agrees or contact.doubts >= _MOST_DOUBTS else DOUBTED
+    # Nearer than this, they are more likely her own reports, delayed by a repeater.
+    far = norm(report.east_m - contact.alone.mean[0], report.north_m - contact.alone.mean[1]) > NEAR_M
+    return NAMESAKE if agrees and far and contact.source == AIS else DOUBTED
 
 
 @kernel

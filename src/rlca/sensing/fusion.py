@@ -109,7 +109,7 @@ class Fusion:
             autopilot_override=self._autopilot.override,
             autopilot_mode=self._autopilot.mode,
             lost_ids=self._targets.tracker.pressing_ids,
-            skipped=dict(self._skipped + Counter({"fragment without its end": self._assembler.abandoned})),
+            skipped=dict(self._skipped),
         )
 
     def aid_mmsis(self) -> list[int]:
@@ -119,7 +119,7 @@ class Fusion:
     def _start(self, frame: LocalFrame | None) -> None:
         self._own = OwnShip(self.settings, frame)
         self._targets.tracker.clear()
-        self._assembler = ais.Assembler()
+        self._assembler = ais.Assembler(self._skipped)
         self._heard = {name: [-math.inf] * 3 for name in self.settings.links}
         self._now_s = self._autopilot_s = -math.inf
         self._autopilot = Autopilot(override=False, mode="")
@@ -129,7 +129,6 @@ class Fusion:
     def _advance(self, time_s: float) -> float:
         if time_s < self._now_s - _JITTER_S:
             self._clock_jumps += 1
-            self._skipped["fragment without its end"] += self._assembler.abandoned
             self._start(self.frame)
         self._now_s = max(self._now_s, float(time_s))
         return self._now_s

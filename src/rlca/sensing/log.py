@@ -172,7 +172,7 @@ def _content(sentence: Sentence) -> _Reading | None:
     if (sentence.talker, kind) == ("P", "GHP") and fields[0] == "1":  # Gatehouse's stamp for the next sentence.
         return _Reading("stamp", _utc(*map(int, fields[1:7])) + int(fields[7]) / 1000, dated=True)
     if kind in ("VDM", "VDO") and fields[0] == "1" and fields[4].startswith("4"):
-        station = Assembler().add(sentence, 0.0)
+        station = Assembler(Counter()).add(sentence, 0.0)
         parts = (station.year, station.month, station.day, station.hour, station.minute, station.second)
         return _Reading("station", _utc(*parts), dated=True)
     if kind not in _TIME_FIELD or (seconds := second_of_day(time2utc(fields[_TIME_FIELD[kind]]))) is None:

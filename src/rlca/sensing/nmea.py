@@ -200,7 +200,7 @@ _DECODERS: dict[str, Callable[[Any], list[Report]]] = {
     "VTG": _vtg,
     "ZDA": _zda,
     "HDT": lambda message: _heading(message.headingT),
-    "THS": lambda message: _heading(message.headt, valid=message.mi not in ("V", "M", "S")),
+    "THS": lambda message: _heading(message.headt, valid=message.mi not in ("V", *_NOT_MEASURED)),
     "HDG": _hdg,
     "HDM": lambda message: _heading(message.headingM, magnetic=True),
     "ROT": _rot,

@@ -1,89 +1,96 @@
-"""A picture as one line of JSON, in latitude, longitude and true degrees. Unknown values are null."""
+"""Pictures as lines of JSON, in latitude, longitude and true degrees. Unknown values are null.
 
-import math
+Many pictures are converted at once: singly, writing them would take longer than making them.
+"""
+
+import itertools
+import json
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
-from pydantic_core import to_json
+import polars as pl
 
+from rlca.sensing.contacts import REPORTED
+from rlca.sensing.frame import LocalFrame
 from rlca.sensing.picture import Picture
-from rlca.state import Records, Role
+from rlca.state import ENCOUNTER, TRACK, Floats, Records
+
+Assessed = tuple[Picture, Records | None]
+"""A picture, and an ENCOUNTER for each of its tracks if there is an own ship."""
 
 _KNOWN_MPS = 1.0  # A velocity that was never reported counts as known once the filter has it this well.
 _STOPPED_MPS = 0.1
-_ROLES = [None if role == Role.NONE else role.name.lower() for role in Role]
+_IDENTITY = {"mmsi": pl.Int64, "radar_id": pl.Int64, "name": pl.String}
 
 
-def picture_line(picture: Picture, encounters: Records | None, *, timed: bool = True) -> bytes:
-    """`encounters` go with the picture's tracks, if there is an own ship. Unless `timed`, the time is unknown."""
-    moment = datetime.fromtimestamp(round(picture.time_s, 3), UTC).replace(tzinfo=None)
-    time = f"{moment.isoformat(timespec='milliseconds').removesuffix('.000')}Z" if timed else None
-    content = {"time": time, "own": _own(picture), "targets": _targets(picture, encounters)}
-    return to_json(content, inf_nan_mode="null") + b"\n"
+def picture_lines(pictures: Sequence[Assessed], *, timed: bool = True) -> Iterator[str]:
+    """A line for each picture. Unless `timed`, the time is unknown."""
+    for frame, group in itertools.groupby(pictures, lambda each: each[0].frame):
+        run = list(group)
+        targets = iter(_targets(run, frame) if frame else ())
+        for picture, _ in run:
+            moment = datetime.fromtimestamp(round(picture.time_s, 3), UTC).replace(tzinfo=None)
+            time = f'"{moment.isoformat(timespec="milliseconds").removesuffix(".000")}Z"' if timed else "null"
+            listed = ",".join(itertools.islice(targets, len(picture.tracks)))
+            yield f'{{"time":{time},"own":{json.dumps(_own(picture))},"targets":[{listed}]}}\n'
 
 
 def _own(picture: Picture) -> dict[str, Any] | None:
-    place: tuple[float, ...] = (math.nan, math.nan)
+    place: dict[str, float | None] = {"lat": None, "lon": None}
     if picture.own is not None and picture.frame is not None:
-        place = picture.frame.to_geodetic(picture.own["east_m"], picture.own["north_m"])
+        lat, lon = picture.frame.to_geodetic(float(picture.own["east_m"]), float(picture.own["north_m"]))
+        place = {"lat": round(lat, 7), "lon": round(lon, 7)}
     elif picture.readings.heading_deg is None:
         return None
-    readings = {name: value and round(value, 2) for name, value in picture.readings._asdict().items()}
-    return {"lat": round(place[0], 7), "lon": round(place[1], 7), **readings}
+    return place | {name: value and round(value, 2) for name, value in picture.readings._asdict().items()}
 
 
-def _targets(picture: Picture, encounters: Records | None) -> list[dict[str, Any]]:
-    tracks, reported, frame = picture.tracks, picture.reported, picture.frame
-    if not len(tracks) or frame is None or reported is None:
-        return []
+def _targets(run: list[Assessed], frame: LocalFrame) -> list[str]:
+    counts = [len(picture.tracks) for picture, _ in run]
+    tracks = _joined([picture.tracks for picture, _ in run], counts, TRACK)
+    reported = _joined([picture.reported for picture, _ in run], counts, REPORTED)
+    encounters = _joined([encounters for _, encounters in run], counts, ENCOUNTER)
     lat, lon = frame.to_geodetic(tracks["east_m"].copy(), tracks["north_m"].copy())
-    v_east_mps, v_north_mps = tracks["v_east_mps"], tracks["v_north_mps"]
-    speed_mps = np.hypot(v_east_mps, v_north_mps)
+    north_rad = frame.true_north_rad(lat, lon)
+    velocity = tracks["v_east_mps"] + 1j * tracks["v_north_mps"]
     known = (tracks["velocity_sigma_mps"] < _KNOWN_MPS) | np.isfinite(reported["speed_mps"] + reported["course_rad"])
-    course_rad = np.where(
-        known & (speed_mps > _STOPPED_MPS), np.arctan2(v_north_mps, v_east_mps), reported["course_rad"]
-    )
-    directions = np.array([course_rad, reported["yaw_rad"], np.full(len(tracks), np.nan)])
-    directions[:2] -= frame.true_north_rad(lat, lon)
-    relative, roles = np.full((3, len(tracks)), np.nan), np.zeros(len(tracks), int)
-    if encounters is not None and (own := picture.own) is not None:
-        north_rad = frame.true_north_rad(*frame.to_geodetic(own["east_m"], own["north_m"]))
-        directions[2] = own["yaw_rad"] - north_rad - encounters["bearing_rad"]
-        relative[:], roles = (encounters["range_m"], encounters["dcpa_m"], encounters["tcpa_s"]), encounters["role"]
-        relative[1:, ~known] = np.nan
-    rows = zip(
-        tracks[["id", "length_m", "lost"]].tolist(),
-        np.round([lat, lon], 7).T.tolist(),
-        (np.round((90 - np.degrees(directions)) % 360, 1) % 360).T.tolist(),
-        np.round([np.where(known, speed_mps, reported["speed_mps"]), reported["age_s"]], 2).T.tolist(),
-        np.round([*relative, tracks["position_sigma_m"]], 1).T.tolist(),
-        roles.tolist(),
-        strict=True,
-    )
-    targets = []
-    for (track_id, length_m, lost), place, degrees, (sog_mps, age_s), (range_m, dcpa_m, tcpa_s, sigma_m), role in rows:
-        mmsi, radar_id, name = picture.identities[track_id]
-        targets.append(
-            {
-                "mmsi": mmsi,
-                "radar_id": radar_id,
-                "name": name,
-                "lat": place[0],
-                "lon": place[1],
-                "cog_deg": degrees[0],
-                "sog_mps": sog_mps,
-                "range_m": range_m,
-                "bearing_deg": degrees[2],
-                "dcpa_m": dcpa_m,
-                "tcpa_s": tcpa_s,
-                "lost": lost,
-                "id": track_id,
-                "heading_deg": degrees[1],
-                "length_m": length_m,
-                "sigma_m": sigma_m,
-                "age_s": age_s,
-                "role": _ROLES[role],
-            }
-        )
-    return targets
+    course_rad = np.where(known & (abs(velocity) > _STOPPED_MPS), np.angle(velocity), reported["course_rad"])
+    bow_rad = np.repeat([_true_yaw(picture, frame) for picture, _ in run], counts)
+    columns = {
+        "lat": lat.round(7),
+        "lon": lon.round(7),
+        "cog_deg": _compass(course_rad - north_rad),
+        "sog_mps": np.where(known, abs(velocity), reported["speed_mps"]).round(2),
+        "range_m": encounters["range_m"].round(1),
+        "bearing_deg": _compass(bow_rad - encounters["bearing_rad"]),
+        "dcpa_m": np.where(known, encounters["dcpa_m"], np.nan).round(1),
+        "tcpa_s": np.where(known, encounters["tcpa_s"], np.nan).round(1),
+        "lost": tracks["lost"].copy(),
+        "id": tracks["id"].copy(),
+        "heading_deg": _compass(reported["yaw_rad"] - north_rad),
+        "length_m": tracks["length_m"].copy(),
+        "age_s": reported["age_s"].round(1),
+    }
+    who = [picture.identities[track_id] for picture, _ in run for track_id in picture.tracks["id"].tolist()]
+    identities = pl.DataFrame({name: [each[n] for each in who] for n, name in enumerate(_IDENTITY)}, _IDENTITY)
+    table = identities.hstack(pl.DataFrame(columns, nan_to_null=True))
+    return table.to_struct().struct.json_encode().to_list()
+
+
+def _joined(parts: list[Records | None], counts: list[int], dtype: np.dtype[Any]) -> Records:
+    """As bytes, which is far faster for records. A missing part is all ones, and so NaN."""
+    sizes = (count * dtype.itemsize for count in counts)
+    data = (b"\xff" * size if part is None else part.tobytes() for part, size in zip(parts, sizes, strict=True))
+    return np.frombuffer(b"".join(data), dtype)
+
+
+def _true_yaw(picture: Picture, frame: LocalFrame) -> float:
+    if (own := picture.own) is None:
+        return np.nan
+    return own["yaw_rad"] - frame.true_north_rad(*frame.to_geodetic(float(own["east_m"]), float(own["north_m"])))
+
+
+def _compass(yaw_rad: Floats) -> Floats:
+    return ((90 - np.degrees(yaw_rad)) % 360).round(1) % 360

@@ -1,7 +1,7 @@
 """The table of contacts: who is in it, which are one ship, and when each goes."""
 
 import itertools
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +13,13 @@ from rlca.sensing.reports import Skipped
 from rlca.state import TRACK, Record, Records
 
 MAX_CONTACTS = 50_000
+_NAMESAKE = 10**9  # Added to the MMSI of a second ship that uses it too, as transponders left unprogrammed do.
 
 Key = tuple[int, int]
 """A source, and the MMSI or the number by which it knows a target."""
 
 
-@dataclass(frozen=True)
-class Particulars:
+class Particulars(NamedTuple):
     """What is known of a target besides her motion. The offsets lead from the reported point to her centre."""
 
     length_m: float
@@ -49,8 +49,13 @@ class Tracker:
 
     def update(self, key: Key, measurement: Records, particulars: Particulars) -> None:
         """Take in a report: an array of one MEASUREMENT."""
+        namesake = (key[0], key[1] + _NAMESAKE)
+        if key[0] == AIS and self._could_reach(namesake, measurement) and not self._could_reach(key, measurement):
+            key = namesake
         index = self._index.get(key)
         outcome = kernels.ELSEWHERE if index is None else kernels.take(self._contacts, index, measurement)
+        if outcome == kernels.NAMESAKE:
+            key, index, outcome = namesake, self._index.get(namesake), kernels.ELSEWHERE
         if outcome == kernels.DOUBTED:
             raise Skipped("impossible jump")
         if outcome == kernels.ELSEWHERE:
@@ -98,6 +103,9 @@ class Tracker:
             self._remove(contacts["spent"])
         self.pressing_ids = tuple(tracks["id"][:count][pressing[:count]].tolist())
         return tracks[:count], reported[:count], self._identify()
+
+    def _could_reach(self, key: Key, measurement: Records) -> bool:
+        return key in self._index and kernels.could_reach(self._contacts, self._index[key], measurement)
 
     def _add(self, key: Key, time_s: float) -> int:
         index = len(self._keys)
@@ -158,7 +166,7 @@ class Tracker:
                 mmsi, radar_id, name = found.get(track_id, (None, None, None))
                 said = particulars.name if particulars else None
                 if source == AIS:
-                    found[track_id] = Identity(number, radar_id, said or name)
+                    found[track_id] = Identity(number % _NAMESAKE, radar_id, said or name)
                 else:
                     found[track_id] = Identity(mmsi, number if radar_id is None else radar_id, name or said)
             self._identities = found
