@@ -25,6 +25,7 @@ from rlca.simulation.world import make_sea
 from rlca.state import blank
 from rlca.vessel.description import Vessel
 
+_NEAR_MISS_DISTANCES = 1.3
 _TRAINING_SEEDS = 2**33  # Above every seed that evaluation uses, so no training scenario is ever scored.
 
 
@@ -107,10 +108,12 @@ class ClearanceTask(Task):
         figures = {
             "clear_and_arrived": float(np.mean([verdict.arrived and verdict.margin >= 1 for verdict in verdicts])),
             "clean": float(np.mean([verdict.clean for verdict in verdicts])),
+            "near_miss": float(np.mean([verdict.margin < _NEAR_MISS_DISTANCES for verdict in verdicts])),
             "time_ratio": float(np.mean([verdict.time_ratio or 2.0 for verdict in verdicts])),
             "rudder_deg_per_min": float(np.mean([verdict.rudder_deg_per_min for verdict in verdicts])),
         }
-        waste = 0.2 * (figures["time_ratio"] - 1) + 0.0002 * figures["rudder_deg_per_min"]
+        # Faults soon become too rare to tell good policies apart. Near misses foretell them.
+        waste = 0.5 * figures["near_miss"] + 0.2 * (figures["time_ratio"] - 1) + 0.0002 * figures["rudder_deg_per_min"]
         return Evaluation((2 * figures["clear_and_arrived"] + figures["clean"] - waste) / 3, figures)
 
     def metadata(self) -> dict[str, str]:
