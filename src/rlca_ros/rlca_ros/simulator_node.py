@@ -23,7 +23,9 @@ from rlca_ros.parameters import SimulatorParameters
 from rlca_ros.stage import Stage, stamp
 
 _CLOCK_PERIOD_S = 0.05
-"""Wall time between /clock messages when the simulation outruns it. Each one wakes every node."""
+"""/clock ticks each simulated second, and in between only after this much wall time: it wakes every node."""
+_PATIENCE_S = 300.0
+"""For an answer, which may have to wait for kernels to compile."""
 _LINGER_S = 0.2
 """For recorders and other listeners to take the last messages."""
 
@@ -43,7 +45,7 @@ class SimulatorNode(Stage[SimulatorParameters]):
         self._assessment: Assessment | None = None
         self._decision: Decision | None = None
         self._logged_s = -1.0
-        self._started_s = self._clock_sent_s = 0.0
+        self._started_s = self._clock_sent_s = self._spoke_s = time.monotonic()
 
         self._instruments, self._clock_publisher = self.publisher(topics.INSTRUMENTS), self.publisher(topics.CLOCK)
         self._missions = self.publisher(topics.MISSION)
@@ -52,6 +54,7 @@ class SimulatorNode(Stage[SimulatorParameters]):
         self.listen(topics.DECISION, self._keeper("_decision"))
         self._pacer = self.create_wall_timer(_LINGER_S, self._go_on)
         self._pacer.cancel()
+        self.create_wall_timer(_PATIENCE_S / 10, self._check_for_stall)
 
     def start(self) -> None:
         route_deg, speed_mps = self._simulator.mission
@@ -109,10 +112,16 @@ class SimulatorNode(Stage[SimulatorParameters]):
             self._simulator.step(command.rudder_rad, command.speed_mps)
             self._speak()
 
+    def _check_for_stall(self) -> None:
+        if self._pacer.is_canceled() and time.monotonic() > self._spoke_s + _PATIENCE_S:
+            where = f"{self._simulator.time_s:g} s into the scenario"
+            raise TimeoutError(f"the graph has given no answer for {_PATIENCE_S:g} s, {where}")
+
     def _speak(self) -> None:
         time_s, lines, times_s, picture = self._simulator.readings
-        if self._simulator.finished or time.monotonic() >= self._clock_sent_s + _CLOCK_PERIOD_S:
-            self._clock_sent_s = time.monotonic()
+        self._spoke_s = time.monotonic()
+        if picture or self._spoke_s >= self._clock_sent_s + _CLOCK_PERIOD_S:
+            self._clock_sent_s = self._spoke_s
             self._clock_publisher.publish(Clock(clock=stamp(time_s)))
         batch = Sentences(time_s=time_s, picture=picture, lines=lines, links=[LINK] * len(lines), times_s=times_s)
         self.send(self._instruments, batch, time_s)

@@ -74,7 +74,8 @@ class Stage(Node, Generic[Settings]):
 
     def send(self, publisher: Publisher, message: Any, time_s: float) -> None:
         """Publish one of our own messages, stamped with `time_s` and this run."""
-        message.header, message.run_id = header(time_s), self.settings.run_id
+        message.header.stamp, message.header.frame_id = stamp(time_s), topics.FRAME
+        message.run_id = self.settings.run_id
         publisher.publish(message)
 
     def diagnose(self, time_s: float, summary: str, level: bytes = DiagnosticStatus.OK, **values: object) -> None:

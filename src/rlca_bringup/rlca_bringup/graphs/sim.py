@@ -22,7 +22,9 @@ def prepare(plan: Plan) -> None:
     simulator |= {name: settings["decision"][name] for name in ("policy", "guard", "throttle")}
     simulator["safe_distance_m"] = settings["risk"]["safe_distance_m"]
     simulator["out"] = str(output_folder(simulator["out"], simulator["scenario"]))
-    settings["fusion"]["sensors"] = simulator["sensors"]
+    # A parameter file shared with the boat must not put real instruments or its route in the scenario's place.
+    settings["fusion"] |= {"sensors": simulator["sensors"], "nmea": "", "live": False}
+    settings["decision"] |= {"route": "", "area": ""}
     if "recorder" in settings:
         settings["recorder"]["out"] = simulator["out"]
 
