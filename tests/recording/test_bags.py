@@ -111,7 +111,7 @@ def test_a_write_that_runs_out_of_room_leaves_the_bag_whole(tmp_path):
 
 
 def test_a_full_disk_raises_the_alarm_and_recording_resumes(tmp_path, monkeypatch):
-    monkeypatch.setattr("rlca.recording.recorder.QUEUE_BYTES", 1500)
+    monkeypatch.setattr("rlca.recording.recorder.QUEUE_BYTES", 3000)
     recorder = Recorder(tmp_path / "bag", "run", split_bytes=MIB, reserve_bytes=2**62)
     for message in counts(0, 15):
         recorder.put(*message)

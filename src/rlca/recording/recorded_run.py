@@ -44,7 +44,7 @@ class RecordedRun:
         self.has_decisions = self._namespace + DECISION in bag.named(DECISION)
         self.setups: dict[str, list[Setup]] = {}
         for setup in map(Setup.of, self._messages(SETUP)):
-            # A recorder that starts again is sent the latched ones again.
+            # A recorder that starts again is sent latched messages again, here and in the journal.
             if setup not in self.setups.setdefault(setup.node, []):
                 self.setups[setup.node].append(setup)
         for node in {"fusion", "risk"} - self.setups.keys():
@@ -67,8 +67,11 @@ class RecordedRun:
         """In the order in which fusion made them. Missing ones add to `warnings`."""
         decisions = {(message.tick, message.time_s): message for message in self._messages(DECISION)}
         waiting = {node: list(setups) for node, setups in self.setups.items()}
-        expected = 0
+        expected, seen = 0, set()
         for journal in self._messages(JOURNAL):
+            if (key := (journal.tick, journal.time_s)) in seen:
+                continue
+            seen.add(key)
             if journal.tick not in (0, expected):
                 self.warnings.append(f"the inputs before tick {journal.tick} are missing, so decisions may differ")
             expected = journal.tick + 1
@@ -76,7 +79,7 @@ class RecordedRun:
             for node, setups in waiting.items():
                 while setups and setups[0].has_begun(journal.time_s, journal.tick):
                     begun[node] = setups.pop(0)
-            recorded = decisions.pop((journal.tick, journal.time_s), None)
+            recorded = decisions.pop(key, None)
             yield Tick(journal, begun, to_decision(recorded) if recorded else None)
 
     def notes(self) -> list[Note]:

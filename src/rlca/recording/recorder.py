@@ -32,8 +32,8 @@ class Recorder:
         with self._lock:
             self._skew_ns = max(self._skew_ns, self._last_ns - time_ns)
             self._last_ns = time_ns + self._skew_ns
-            # Latched messages come once, and nothing can be replayed without them.
-            if self._queued_bytes > QUEUE_BYTES and not channel.latched:
+            # The latched topics are those that replay needs, so they are the last to be given up.
+            if self._queued_bytes > (QUEUE_BYTES if channel.latched else QUEUE_BYTES / 2):
                 self.dropped += 1
                 self.problem = self.problem or "the disk is too slow"
                 return

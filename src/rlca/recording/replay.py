@@ -59,8 +59,7 @@ def replay(run: RecordedRun, changes: dict[str, Any], own_mmsi: int = 0) -> Iter
             encounters = assessor.assess(picture.own, picture.tracks)
             if unlaid:
                 navigator, unlaid = _navigator(unlaid, picture.frame, outfit_of(run, unlaid, changes)), None
-            # While the decision node was down or had no route, it kept no state either.
-            if navigator and (tick.decision or not run.has_decisions):
+            if navigator:
                 decision = navigator.decide(picture.own, picture.tracks, encounters)
         yield tick, Step(picture, encounters, decision)
 

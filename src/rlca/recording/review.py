@@ -21,7 +21,12 @@ class Review:
 
     def __init__(self, run: RecordedRun) -> None:
         self._run, self.regression = run, Regression()
-        self.book = Logbook(run.name, utc=run.utc, facts={"Recorded by": f"RLCA {run.setups['fusion'][0].version}"})
+        self.book = Logbook(
+            run.name,
+            utc=run.utc,
+            advisory=not run.has_decisions,
+            facts={"Recorded by": f"RLCA {run.setups['fusion'][0].version}"},
+        )
         for setup in run.setups.get("decision", [])[:1]:
             self.book.facts["Policy"] = setup.names.get("model", setup.settings["policy"])
             self.book.own_length_m = load_vessel(setup.vessel).length_m

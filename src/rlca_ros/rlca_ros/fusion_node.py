@@ -9,6 +9,7 @@ from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticStatus
 
+from rlca import resources
 from rlca.sensing.fusion import Fusion, Health
 from rlca.sensing.links import split_urls
 from rlca.sensing.settings import FusionSettings
@@ -53,9 +54,9 @@ class FusionNode(Stage[FusionParameters]):
             self.listen(topics.INSTRUMENTS, self._follow)
 
     def start(self) -> None:
-        self.send_setup(
-            self.now_s() if self._live else 0.0, 0, {}, fusion=self._fusion.settings.model_dump(mode="json")
-        )
+        files = {"vessel": resources.find("vessel", self.settings.vessel)}
+        fusion = self._fusion.settings.model_dump(mode="json")
+        self.send_setup(self.now_s() if self._live else 0.0, 0, files, fusion=fusion)
         if self._live:
             warm_up()
             self._inputs = LiveInputs(self, self._fusion, self._hear)

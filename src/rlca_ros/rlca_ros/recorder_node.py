@@ -43,7 +43,7 @@ class RecorderNode(Stage[RecorderParameters]):
         print(f"Recording to {self._recorder.folder}", flush=True)
 
     def start(self) -> None:
-        self.send_setup(self._now_s(), 0, {})
+        self.send_setup(self.now_s(), 0, {})
 
     def close(self) -> None:
         for subscription in filter(None, self._taps.values()):
@@ -53,9 +53,6 @@ class RecorderNode(Stage[RecorderParameters]):
         self._recorder.close()
         if self._recorder.problem or self._recorder.dropped:
             self.get_logger().error(f"{self._recorder.folder} is incomplete: {self._recorder.problem or 'it has gaps'}")
-
-    def _now_s(self) -> float:
-        return float(self.get_clock().now().nanoseconds / 1e9)
 
     def _record(self, name: str, message_type: Any, offers: list[QoSProfile]) -> None:
         if name in self._taps:
@@ -95,7 +92,7 @@ class RecorderNode(Stage[RecorderParameters]):
             summary, level = f"not recording: {recorder.problem}", DiagnosticStatus.ERROR
         elif recorder.dropped:
             summary, level = f"recording again, after losing {recorder.dropped} messages", DiagnosticStatus.WARN
-        self.diagnose(self._now_s(), summary, level, bag=recorder.folder, stored=recorder.stored)
+        self.diagnose(self.now_s(), summary, level, bag=recorder.folder, stored=recorder.stored)
 
 
 def _message_type(name: str) -> Any:

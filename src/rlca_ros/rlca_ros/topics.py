@@ -21,6 +21,8 @@ BOAT_FRAME = "base_link"
 RELIABLE = QoSProfile(depth=1000)
 LATEST = QoSProfile(depth=10)
 LATCHED = QoSProfile(depth=20, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+# A recorder that starts late, or again, is sent what it missed: exact replay needs every input.
+JOURNAL = QoSProfile(depth=RELIABLE.depth, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 SENSOR = qos_profile_sensor_data
 
 
@@ -32,7 +34,7 @@ class Topic:
 
 
 INSTRUMENTS = Topic("instruments", msg.Sentences, RELIABLE)
-CONSUMED = Topic("fusion/consumed", msg.Sentences, RELIABLE)
+CONSUMED = Topic("fusion/consumed", msg.Sentences, JOURNAL)
 DETECTIONS = Topic("detections", msg.Detections, SENSOR)
 HEALTH = Topic("fusion/health", msg.Health, LATEST)
 OWN_SHIP = Topic("own_ship", msg.OwnShip, RELIABLE)

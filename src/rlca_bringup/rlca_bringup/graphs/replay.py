@@ -9,6 +9,8 @@ from rlca_bringup.graph import Graph, Member, Plan
 from rlca_bringup.observers import ConsoleArguments, console
 from rlca_ros import parameters
 
+_FUSION_KEPT = ("sensors", "own_mmsi", "variation_deg")
+
 
 class ReplayArguments(ConsoleArguments):
     policy: str = Field("", description="default, paper, vo, hold or an ONNX file; empty: the recorded one")
@@ -22,12 +24,12 @@ def prepare(plan: Plan) -> None:
         raise InputError("run_id: a replay always takes a new one, so that no boat accepts its decisions")
     run = RecordedRun(Path(plan.settings["player"]["bag"]).expanduser())
     plan.held.append(run.setups)  # Their files last as long as they do.
-    recorded = run.fusion_settings().model_dump(mode="json", exclude={"links"}, exclude_none=True)
-    fusion = plan.settings["fusion"]
-    fusion |= {name: value for name, value in recorded.items() if name in fusion} | {"sensors": recorded["accuracy"]}
+    recorded, fusion = run.setups["fusion"][0], plan.settings["fusion"]
+    fusion |= {name: value for name, value in recorded.settings.items() if name in _FUSION_KEPT}
+    fusion |= {"nmea": "", "live": False}  # Whatever a parameter file says, the bag is the only input.
+    fusion["vessel"] = str(recorded.file("vessel") or fusion["vessel"])
     plan.settings["risk"]["safe_distance_m"] = run.safe_distance_m
     for setup in run.setups.get("decision", [])[:1]:
-        fusion["vessel"] = setup.vessel
         plan.settings["decision"] |= {
             "policy": plan.arguments.policy or setup.policy,
             "vessel": setup.vessel,
