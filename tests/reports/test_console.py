@@ -1,4 +1,5 @@
 import http.client
+import math
 import socket
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -9,7 +10,7 @@ from rlca.assessment.console import Console
 from rlca.state import ORDER, blank
 
 SCRIPT = "<script>window.ran=1</script>"
-DECISION = SimpleNamespace(reason="give way, 30° to starboard, Rule 14", target_id=2, guarded=True)
+DECISION = SimpleNamespace(reason="give way, 30° to starboard, Rule 14", target_id=2, waypoint=0, guarded=True)
 SHIPS = [("FAR", 5000, 0, 0, 5), (SCRIPT, -20, 305, 0, -5)]
 
 
@@ -30,16 +31,18 @@ def test_the_page_shows_the_state_and_says_when_it_is_stale(console, page, pictu
     page.goto(console.url)
     assert page.is_visible("#stale")
     *_, picture = pictures(SHIPS, 3)
-    live = "document.querySelector('body:not(.stale) #alarms li') && document.body.innerText"
+    live = "document.querySelector('body:not(.stale) #health tr:nth-child(4)') && document.body.innerText"
     for _ in range(300):
         console.show_picture(*picture)
         console.show_intent(DECISION, blank(ORDER, yaw_rad=1.0))
         console.show_helm("engaged", "by the operator", False, [])
         console.show_health("recorder", 2, "the disk is full")
+        console.show_sensors(SimpleNamespace(fix_age_s=0.4, heading_age_s=75, rudder_age_s=math.inf, links=[]))
         page.wait_for_timeout(200)
         if shown := page.evaluate(live):
             break
     assert "ENGAGED" in shown and "recorder: the disk is full" in shown
+    assert "GNSS\tOK" in shown and "compass\tWARN\tlast heard 01:15 ago" in shown
     assert f"GUARD {SCRIPT}: give way, 30° to starboard, Rule 14" in shown
     assert page.locator("#traffic th").all_text_contents() == [SCRIPT, "FAR"]
     assert page.evaluate("window.ran") is None

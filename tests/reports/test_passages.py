@@ -54,7 +54,7 @@ def test_the_timeline_tells_role_fault_and_closest_point_in_order(logbook_of):
     book.note(30.2, "compass silent", "fault")
     first, fault, closest = timeline(book, passages(book))
     assert first.text.startswith("head-on: give way (CPA 20 m in 0")
-    assert (fault.elapsed_s, fault.kind, fault.text) == (30, "fault", "compass silent")
+    assert (fault.elapsed_s, fault.kind, fault.text) == (pytest.approx(30.2), "fault", "compass silent")
     assert closest.text == "closest point, 20 m to port: too close"
 
 
@@ -110,3 +110,13 @@ def test_the_timeline_tells_alterations_and_sums_up_chatter(pictures):
         (69, "order", "give way, 69° to starboard"),
         (100, "route", "arrived at the last waypoint"),
     ]
+
+
+def test_a_ship_that_is_heard_again_is_one_target_and_passes_unseen_in_between(pictures):
+    book = Logbook("gap")
+    for own, tracks, encounters, identities in pictures([HEAD_ON], 120):
+        if not 30 < own["time_s"] < 80:
+            key = tracks["id"][0] = 1 if own["time_s"] <= 30 else 2
+            book.add(own, tracks, encounters, None, {key: identities[1]})
+    (passage,) = passages(book)
+    assert (passage.closest_s, passage.closest_m) == pytest.approx((80, math.hypot(20, 195)))

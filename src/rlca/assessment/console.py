@@ -1,6 +1,7 @@
 """The live console: a read-only page on this machine. Browsers poll it, so none can hold anything up."""
 
 import json
+import math
 import socket
 import threading
 import time
@@ -17,6 +18,8 @@ from rlca.state import Record, Records, Steering
 HOST = "127.0.0.1"
 LEVELS = ("good", "warning", "danger", "unknown")
 """By the level of a ROS diagnostic status: OK, WARN, ERROR, STALE."""
+_INSTRUMENT_QUIET_S = 3.0
+_LINK_QUIET_S = 60.0  # An AIS receiver on an empty sea says little.
 _OWN_FIELDS = ("time_s", "east_m", "north_m", "yaw_rad", "rudder_rad", "v_east_mps", "v_north_mps")
 _TRACK_FIELDS = ("east_m", "north_m", "v_east_mps", "v_north_mps", "length_m")
 _ENCOUNTER_FIELDS = ("role", "dcpa_m", "tcpa_s", "safe_distance_m", "risk")
@@ -61,7 +64,12 @@ class Console:
 
     def show_intent(self, decision: Any, order: Record) -> None:
         yaw_rad = pages.finite(order["yaw_rad"], 3) if order["steering"] == Steering.HEADING else None
-        facts = {"target_id": decision.target_id, "guarded": decision.guarded, "order_yaw_rad": yaw_rad}
+        facts = {
+            "target_id": decision.target_id,
+            "guarded": decision.guarded,
+            "waypoint": decision.waypoint,
+            "order_yaw_rad": yaw_rad,
+        }
         self._show("intent", reason=wording.intent(decision), **facts)
 
     def show_waters(self, waters: Mapping[str, Any]) -> None:
@@ -73,6 +81,14 @@ class Console:
 
     def show_health(self, name: str, level: int, message: str) -> None:
         self._show(f"health {name}", name=name, grade=LEVELS[min(level, len(LEVELS) - 1)], message=message)
+
+    def show_sensors(self, health: Any) -> None:
+        """A row for each instrument and link of fusion's health."""
+        ages_s = {"GNSS": health.fix_age_s, "compass": health.heading_age_s, "rudder sensor": health.rudder_age_s}
+        for name, age_s in (ages_s | {link.name: link.age_s for link in health.links}).items():
+            is_live = age_s <= (_INSTRUMENT_QUIET_S if name in ages_s else _LINK_QUIET_S)
+            words = "never heard" if math.isinf(age_s) else f"last heard {wording.duration(age_s)} ago"
+            self.show_health(name, *((0, "live") if is_live else (1, words)))
 
     def close(self) -> None:
         self._server.task_dispatcher.shutdown(timeout=1)

@@ -1,5 +1,6 @@
 """A run as a still picture for papers: the chart, beside the paper's distance, course and relative bearing."""
 
+import functools
 import math
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from rlca.assessment.passages import Passage, featured, outcome, passages
 from rlca.state import Records, Role
 
 _HULL = np.array([1, 0.1 + 0.38j, -1 + 0.38j, -1 - 0.38j, 0.1 - 0.38j]) / 2
-_TIME_TICKS = {"nbins": 6, "steps": [1, 1.2, 1.8, 3, 6, 10]}
+_time_ticks = functools.partial(MaxNLocator, 6, steps=[1, 1.2, 1.8, 3, 6, 10])
 
 
 def write_figure(book: Logbook, path: Path | str) -> Path:
@@ -35,10 +36,9 @@ def write_figure(book: Logbook, path: Path | str) -> Path:
     has_own = np.isfinite(entries["east_m"]).any()
     for key, rows in targets.items():
         if all(key != each.id for each, _, _ in shown):
-            style = {"color": colours["other"], "lw": 0.7, "alpha": 0.6, "marker": ".", "markevery": [-1], "ms": 4}
-            chart.plot(rows["east_m"], rows["north_m"], **style)
+            chart.plot(rows["east_m"], rows["north_m"], ".-", color=colours["other"], lw=0.6, markevery=[-1], ms=4)
     span_m = _frame(chart, book, entries, shown) if has_own else 0.0
-    stamps_s = MaxNLocator(**_TIME_TICKS).tick_values(0, entries["elapsed_s"].max(initial=1))
+    stamps_s = np.array(_time_ticks().tick_values(0, entries["elapsed_s"].max(initial=1)))
     if has_own:
         _draw_own(chart, book, entries, stamps_s, span_m, colours)
     for passage, rows, colour in shown:
@@ -142,7 +142,8 @@ def _draw_furniture(chart: Axes, colours: dict[str, str]) -> None:
     chart.annotate("N", (0.04, 0.87), (0.04, 0.95), "axes fraction", ha="center", weight="bold", arrowprops=arrow)
     bar_m = float(np.diff(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*chart.get_ylim()))[0])
     bar = AnchoredSizeBar(chart.transData, bar_m, f"{bar_m:.0f} m", "lower left", 0.8, size_vertical=bar_m / 50)
-    chart.add_artist(bar).patch.set_visible(False)
+    bar.patch.set_visible(False)
+    chart.add_artist(bar)
     if chart.get_legend_handles_labels()[0]:
         for text in chart.legend(loc="lower right", fontsize=8.5, framealpha=0.95).get_texts():
             text.set_parse_math(False)
@@ -169,6 +170,6 @@ def _draw_panels(
     bearing.set(ylim=(-180, 180), yticks=range(-180, 181, 90), xlabel="time, min:s")
     for panel, name in zip(panels, ("distance, m", "course, °", "relative bearing, °"), strict=True):
         panel.set(ylabel=name, xlim=(0, entries["elapsed_s"].max(initial=1)))
-        panel.xaxis.set_major_locator(MaxNLocator(**_TIME_TICKS))
+        panel.xaxis.set_major_locator(_time_ticks())
         panel.xaxis.set_major_formatter(FuncFormatter(lambda seconds, _: wording.duration(seconds)))
         panel.grid(color=colours["grid"])

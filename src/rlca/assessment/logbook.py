@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -44,7 +44,7 @@ _ALTERATION_RAD = math.radians(4.0)
 _BATCH_ENTRIES = 120
 # A far target that is no danger keeps one sighting in ten, so that hours of a busy coast fit in memory.
 _FAR_M = 3000.0
-_FAR_STRIDE = 10
+FAR_STRIDE = 10
 
 
 @dataclass(frozen=True)
@@ -163,12 +163,26 @@ class Logbook:
         return entries
 
     def sightings(self) -> Records:
-        """Every SIGHTING kept, by target and then by time."""
+        """Every SIGHTING kept, by target and then by time. From here on, all tracks of one MMSI have one id."""
         self._file_pending()
         if len(self._sightings) > 1:
-            rows = np.concatenate(self._sightings)
-            self._sightings = [rows[np.argsort(rows["id"], kind="stable")]]
+            rows, ships = np.concatenate(self._sightings), self._join_tracks()
+            if ships:
+                ids, places = np.unique(rows["id"], return_inverse=True)
+                rows["id"] = np.array([ships.get(key, key) for key in ids.tolist()])[places]
+            self._sightings = [rows[np.lexsort((rows["entry"], rows["id"]))]]
         return self._sightings[0]
+
+    def _join_tracks(self) -> dict[int, int]:
+        """A ship that is dropped and heard again gets a new track. Returns her first id by each later one."""
+        firsts: dict[int, int] = {}
+        ships = {}
+        for key, identity in sorted(self.identities.items()):
+            if identity.mmsi and (first := firsts.setdefault(identity.mmsi, key)) != key:
+                ships[key] = first
+                self.identities[first] = identity if identity.name else self.identities[first]
+        self.intents = [replace(each, target_id=ships.get(each.target_id, each.target_id)) for each in self.intents]
+        return ships
 
     def _enter_decision(self, entry: int, decision: Decision | None) -> tuple[float, float, float]:
         if decision is None:
@@ -209,7 +223,7 @@ class Logbook:
             for name in ("role", *_ENCOUNTER_FIELDS):
                 rows[name][assessed] = known[name]
             near[assessed] = (known["range_m"] < _FAR_M) | (known["role"] != Role.NONE) | (known["risk"] > 0)
-        keep = near | (rows["entry"] % _FAR_STRIDE == 0)
+        keep = near | (rows["entry"] % FAR_STRIDE == 0)
         keep[np.unique(rows["id"], return_index=True)[1]] = True
         keep[-1 - np.unique(rows["id"][::-1], return_index=True)[1]] = True
         self._sightings.append(rows[keep])

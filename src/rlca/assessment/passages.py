@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from rlca.assessment import wording
-from rlca.assessment.logbook import Logbook, by_target
+from rlca.assessment.logbook import FAR_STRIDE, Logbook, by_target
 from rlca.state import Records, Role
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def _passage(book: Logbook, entries: Records, rows: Records, advice: str) -> Pas
     own, seen = own[usable], rows[usable]
     offset = (seen["east_m"] - own["east_m"]) + 1j * (seen["north_m"] - own["north_m"])
     # The closest point mostly lies between two sightings, on the straight line that joins them.
-    leg = np.append(np.diff(offset) * (np.diff(usable) == 1), 0)
+    leg = np.append(np.diff(offset) * (np.diff(usable) == 1) * (np.diff(own["elapsed_s"]) <= FAR_STRIDE + 1), 0)
     along = np.clip(-(offset * leg.conj()).real / np.maximum(np.abs(leg) ** 2, 1e-9), 0, 1)
     closest = offset + along * leg
     at = int(np.abs(closest).argmin())

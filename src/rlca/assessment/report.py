@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rlca.assessment import pages, wording
-from rlca.assessment.logbook import Logbook
+from rlca.assessment.logbook import FAR_STRIDE, Logbook
 from rlca.assessment.passages import Passage, featured, outcome, passages, passages_csv
 from rlca.assessment.timeline import timeline
 from rlca.state import Records
@@ -54,11 +54,13 @@ def write_report(book: Logbook, path: Path | str) -> Path:
     """Write the report of one run to `path`."""
     entries, ranked = book.entries(), passages(book)
     events, leading = timeline(book, ranked), featured(ranked)
-    sightings = _thinned(book.sightings(), [each.id for each in leading])
+    stride = max(math.ceil(len(book.sightings()) / MAX_SIGHTINGS), 1)
+    sightings = _thinned(book.sightings(), stride, [each.id for each in leading])
     ids = np.ascontiguousarray(sightings["id"])
     data = {
         "title": book.title,
         "utc": book.utc,
+        "longest_gap_s": 1.5 * FAR_STRIDE * stride,
         "own_length_m": book.own_length_m,
         "plans": [{"entry": plan.entry} | pages.waters(plan.route, plan.area) for plan in book.plans()],
         "entries": _packed(entries, _ENTRY_STEPS),
@@ -92,7 +94,7 @@ def _facts(book: Logbook, entries: Records, ranked: list[Passage]) -> dict[str, 
         facts["Duration"] = wording.duration(entries["elapsed_s"][-1])
     if book.verdict is not None and book.verdict.arrived:
         facts["Time ratio"] = f"{book.verdict.time_ratio:.2f}"
-    return facts | {"Targets": str(len({each.mmsi or -each.id for each in ranked}))}
+    return facts | {"Targets": str(len(ranked))}
 
 
 def _target(passage: Passage, ids: Records) -> dict[str, Any]:
@@ -111,10 +113,7 @@ def _target(passage: Passage, ids: Records) -> dict[str, Any]:
     return target
 
 
-def _thinned(sightings: Records, whole_ids: list[int]) -> Records:
-    stride = math.ceil(len(sightings) / MAX_SIGHTINGS)
-    if stride <= 1:
-        return sightings
+def _thinned(sightings: Records, stride: int, whole_ids: list[int]) -> Records:
     first = np.diff(sightings["id"], prepend=-1) != 0
     ends = first | np.roll(first, -1)
     return sightings[ends | (np.arange(len(sightings)) % stride == 0) | np.isin(sightings["id"], whole_ids)]

@@ -37,9 +37,12 @@ def timeline(book: Logbook, ranked: list[Passage]) -> list[Event]:
     events += _without_chatter(list(_decisions(book, entries)))
     for note in book.notes:
         nearest = entries[np.abs(entries["time_s"] - note.time_s).argmin()]
-        events.append(Event(float(nearest["elapsed_s"]), note.time_s, note.kind, wording.printable(note.text)))
+        elapsed_s = np.clip(nearest["elapsed_s"] + note.time_s - nearest["time_s"], 0, entries["elapsed_s"][-1])
+        events.append(
+            Event(float(elapsed_s), note.time_s or entries["time_s"][0], note.kind, wording.printable(note.text))
+        )
     steps_s = np.diff(entries["time_s"])
-    for entry in np.flatnonzero((steps_s < 0) | (steps_s >= CLOCK_JUMP_S)):
+    for entry in np.flatnonzero((steps_s < 0) | (steps_s >= CLOCK_JUMP_S)).tolist():
         jump = f"{'back' if steps_s[entry] < 0 else 'forward'} by {wording.duration(abs(steps_s[entry]))}"
         events.append(_event(entries, entry + 1, "fault", f"the clock jumps {jump}"))
     return sorted(events, key=lambda event: event.elapsed_s)
@@ -66,7 +69,8 @@ def _encounter(passage: Passage, rows: Records, entries: Records) -> Iterator[Ev
 
 
 def _decisions(book: Logbook, entries: Records) -> Iterator[Event]:
-    for before, intent in itertools.pairwise([None, *(intent for intent in book.intents if intent.is_news)]):
+    news = [intent for intent in book.intents if intent.is_news]
+    for before, intent in zip([None, *news], news, strict=False):
         if before is not None and before.arrived and intent.arrived:
             continue
         if intent.arrived:

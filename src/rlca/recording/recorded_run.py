@@ -96,7 +96,7 @@ class RecordedRun:
         for _, message in self._bag.messages(f"/{DIAGNOSTICS}"):
             for status in message.status:
                 node, level = status.name.rpartition("/")[2], int(status.level)
-                if status.hardware_id == self._run_id and level != levels.get(node, 0):
+                if status.hardware_id == self._run_id and node != "helm" and level != levels.get(node, 0):
                     levels[node] = level
                     text = f"{node}: {status.message}" if level else f"{node}: in order again"
                     notes.append(Note(stamp_s(message), text, "fault" if level else "info"))

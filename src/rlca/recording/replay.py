@@ -18,7 +18,7 @@ from rlca.vessel.description import load_vessel
 
 def usual_outfit(changes: dict[str, Any], policy: str = defaults.POLICY, vessel: str = defaults.VESSEL) -> Outfit:
     """An Outfit with `changes`. What they replace is not loaded, so a model of an outdated format does no harm."""
-    parts = {
+    parts: dict[str, Any] = {
         "policy": changes.get("policy") or load_policy(policy),
         "vessel": changes.get("vessel") or load_vessel(vessel),
     }

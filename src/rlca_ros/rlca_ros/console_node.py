@@ -19,10 +19,11 @@ from rlca_ros.stage import Stage
 class ConsoleNode(Stage[ConsoleParameters]):
     def __init__(self, **options: Any) -> None:
         super().__init__("console", ConsoleParameters, **options)
-        self._console = Console(f"Console of {self.get_namespace()}", self.settings.console_port)
+        self._console = Console(f"Console {self.get_namespace()}", self.settings.console_port)
         self._watch(topics.ASSESSMENT, self._show_picture)
         self._watch(topics.DECISION, self._show_intent)
         self._watch(topics.HELM_STATUS, self._show_helm)
+        self._watch(topics.HEALTH, self._console.show_sensors)
         self._watch(topics.DIAGNOSTICS, self._show_health)
         self.listen(topics.SETUP, self._show_waters)
         print(f"Console at {self._console.url}", flush=True)

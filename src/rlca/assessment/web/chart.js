@@ -90,7 +90,7 @@ class Chart {
     }
     if (!known(west)) return;
     [this.east, this.north, this.framed] = [(west + east) / 2, (south + north) / 2, true];
-    const scale = Math.min((this.width - 120) / Math.max(east - west, 200), (this.height - 90) / Math.max(north - south, 200));
+    const scale = Math.min((this.width - 120) / Math.max(east - west, 200), (this.height - 110) / Math.max(north - south, 200));
     this.pxPerM = Math.max(scale, 1e-4);
   }
 
@@ -103,7 +103,7 @@ class Chart {
     this.step = SCALE_STEPS_M.find((metres) => metres * this.pxPerM >= 70) ?? SCALE_STEPS_M.at(-1);
     // Sized for a ship at ten knots, so that vectors keep their meaning while the boat changes speed.
     this.vectorTime = VECTOR_TIMES_S.find((seconds) => 5 * seconds * this.pxPerM >= 36) ?? VECTOR_TIMES_S.at(-1);
-    this.taken = [];
+    this.taken = [[this.width - 230, 0, this.width, 44]]; // The buttons.
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     Object.assign(pen, { font: FONT, lineJoin: "round", textBaseline: "middle", fillStyle: theme.colour("water") });
     pen.fillRect(0, 0, this.width, this.height);

@@ -40,11 +40,11 @@ class Console {
     this.show();
   }
 
-  /** Keep our boat in the middle, with every target towards which we have a role in view. */
+  /** Keep our boat in the middle, with every coloured target in view. */
   frame(asked) {
     const { own, targets } = this.chart.scene ?? {};
     if (!own) return;
-    const ranges = targets.filter((ship) => ship.role).map((ship) => Math.hypot(ship.east_m - own.east_m, ship.north_m - own.north_m));
+    const ranges = targets.filter((ship) => ship.colour !== "other").map((ship) => Math.hypot(ship.east_m - own.east_m, ship.north_m - own.north_m));
     const reach = SCALE_STEPS_M.find((step) => step >= Math.max(500, ...ranges)) ?? SCALE_STEPS_M.at(-1);
     this.chart.fit([-reach, reach].map((side) => [own.east_m + side, own.north_m + side]));
     if (asked) this.chart.follow(true);
@@ -72,7 +72,9 @@ class Console {
       return { ...ship, trails: [{ ...wake, from: 0, to: wake.east.length, faint }] };
     };
     scene.own = { ...withWake(picture.own, false), order_yaw_rad: intent?.order_yaw_rad };
-    scene.targets = picture.targets.map((ship) => ({ ...withWake(ship, true), colour: this.colour(ship) }));
+    scene.targets = picture.targets.map((ship) => ({ ...withWake(ship, true), colour: this.colour(ship, intent) }));
+    const ahead = waters.route.slice(intent?.waypoint ?? 0);
+    scene.waters = { ...waters, route: ahead.length ? [[picture.own.east_m, picture.own.north_m], ...ahead] : [] };
     for (const target of scene.targets.filter((ship) => ship.colour !== "other" && ship.tcpa_s > 0)) {
       const then = (ship) => [ship.east_m + ship.v_east_mps * target.tcpa_s, ship.north_m + ship.v_north_mps * target.tcpa_s];
       scene.passes.push({ own: then(scene.own), target: then(target), colour: target.colour, words: `CPA ${say.distance(target.dcpa_m)}` });
@@ -80,9 +82,9 @@ class Console {
     return scene;
   }
 
-  /** Red: a role, and on course to pass too close. Amber: a role, and passing clear. */
-  colour(target) {
-    if (target.role) return endangers(target) ? "danger" : "warning";
+  /** Red: a role, and on course to pass too close. Amber: a role, or the reason for our order. */
+  colour(target, intent) {
+    if (target.role || target.id === intent?.target_id) return endangers(target) ? "danger" : "warning";
     return target.id === this.selected ? "picked" : "other";
   }
 

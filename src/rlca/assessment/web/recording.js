@@ -2,7 +2,6 @@
 "use strict";
 
 const UNKNOWN = -(2 ** 31);
-const LONGEST_GAP_S = 600;
 const WAKE_S = 180;
 
 /** Undo `_packed` in report.py. */
@@ -77,11 +76,12 @@ class Recording {
     const row = rowAt(elapsed);
     if (row < first) return null;
     const [age, gap] = [elapsed - timeOf(row), row + 1 < end ? timeOf(row + 1) - timeOf(row) : Infinity];
-    if (gap > LONGEST_GAP_S && age >= 1) return null;
+    const goesOn = gap <= this.data.longest_gap_s;
+    if (!goesOn && age >= 1) return null;
     const trails = whole
       ? [{ east, north, from: row, to: end, faint: true }, { east, north, from: first, to: row + 1 }]
       : [{ east, north, from: Math.max(rowAt(elapsed - WAKE_S), first), to: row + 1, faint: true }];
-    return Object.assign(rowOf(this.sightings, row, age / gap), { id, label, trails });
+    return Object.assign(rowOf(this.sightings, row, goesOn ? age / gap : 0), { id, label, trails });
   }
 
   /** `value(target, own)` at every entry, null where she is not tracked. */
