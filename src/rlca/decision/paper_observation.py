@@ -24,7 +24,8 @@ _RATE_SCALE_RADPS = 0.2
 _RUDDER_SCALE_RAD = 0.3
 # Training never varies the speeds. Centred on its values they are inputs of zero, whose weights stay small.
 _OWN_SPEED_MPS, _OBSTACLE_SPEED_MPS = 5.6, 3.96
-_FARTHEST_M = 900.0  # About as far as training ever shows an obstacle.
+_FARTHEST_M = 900.0  # Beyond the farthest start of training.
+_NEAR_M = 300.0
 # An empty place holds a ship that has passed down our port side and is far astern.
 _ABSENT_BEARING_RAD, _ABSENT_COURSE_RAD = math.radians(-175.0), math.pi
 _ABSENT_DISTANCE_M = 400.0
@@ -45,7 +46,7 @@ def observe(
     leg_yaw_rad: float,
     out: Floats,
 ) -> None:
-    """Fill `out` with the boat's state and as many targets as it has room for, the most urgent first."""
+    """Fill `out` with the boat's state and as many targets that matter as it has room for, the most urgent first."""
     goal_yaw_rad = math.atan2(goal_north_m - own.north_m, goal_east_m - own.east_m)
     speed_mps = norm(own.v_east_mps - own.drift_east_mps, own.v_north_mps - own.drift_north_mps)
     out[0] = wrap(leg_yaw_rad - own.yaw_rad) / COURSE_SCALE_RAD
@@ -62,7 +63,7 @@ def observe(
             continue
         track, encounter = tracks[index], encounters[index]
         # A large ship is shown nearer, by as much as her safe distance exceeds the paper's.
-        distance_m = min(encounter.range_m * SAFE_DISTANCE_M / encounter.safe_distance_m, _FARTHEST_M)
+        distance_m = encounter.range_m * SAFE_DISTANCE_M / encounter.safe_distance_m
         course_rad = leg_yaw_rad - math.atan2(track.v_north_mps, track.v_east_mps)
         _put(out, start, distance_m, encounter.bearing_rad, course_rad, norm(track.v_east_mps, track.v_north_mps))
 
@@ -82,6 +83,8 @@ def _next_most_urgent(encounters: Records, last_index: int, last_urgency: float)
     best_index, best_urgency = -1, -1.0
     for index in range(len(encounters)):
         encounter = encounters[index]
+        if not _matters(encounter):
+            continue
         # The risk index stays high for a ship that is drawing away, so closing targets come first. It is also flat
         # at 0 and near 1, where the one that is nearer and will pass closer comes first.
         distances = (encounter.range_m + 4.0 * encounter.dcpa_m) / encounter.safe_distance_m
@@ -90,3 +93,11 @@ def _next_most_urgent(encounters: Records, last_index: int, last_urgency: float)
         if is_left and urgency > best_urgency:
             best_index, best_urgency = index, urgency
     return best_index, best_urgency
+
+
+@kernel
+def _matters(encounter: Record) -> bool:
+    """Whether a target is near, or in sight and going to be. The network would steer by any other as by a landmark."""
+    scale = encounter.safe_distance_m / SAFE_DISTANCE_M
+    will_be_near = encounter.tcpa_s > 0.0 and encounter.dcpa_m < _NEAR_M * scale
+    return encounter.range_m < (_FARTHEST_M if will_be_near else _NEAR_M) * scale

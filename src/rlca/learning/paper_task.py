@@ -21,7 +21,8 @@ from rlca.state import ENCOUNTER, TRACK, Floats, blank
 from rlca.units import yaw_from_compass
 from rlca.vessel.description import Vessel
 
-_CLEAN_WEIGHT = 0.25  # Arriving clear comes first in the choice of the best policy, and keeping every rule second.
+# In the choice of the best policy, arriving clear has a weight of 1.
+_CLEAN_WEIGHT, _DELAY_WEIGHT = 0.25, 0.5
 
 
 class Rewards(Document):
@@ -130,8 +131,10 @@ class PaperTask(Task):
                 running[boat] = False
         # A collision ends an episode, so every boat that arrives has kept clear.
         arrived, clean = np.mean([(verdict.arrived, verdict.clean) for verdict in verdicts], axis=0)
-        figures = {"clear_and_arrived": arrived, "clean": clean, "collided": collided / count, "return": returns.mean()}
-        return Evaluation(arrived + _CLEAN_WEIGHT * clean, figures)
+        time_ratio = np.mean([verdict.time_ratio for verdict in verdicts if verdict.time_ratio] or [1.0])
+        figures = {"clear_and_arrived": arrived, "clean": clean, "collided": collided / count, "time_ratio": time_ratio}
+        total = arrived + _CLEAN_WEIGHT * clean - _DELAY_WEIGHT * arrived * (time_ratio - 1.0)
+        return Evaluation(total, {**figures, "return": returns.mean()})
 
     def _restart(self, boat: int) -> None:
         arena = self.settings.arena
