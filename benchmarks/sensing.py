@@ -1,13 +1,15 @@
-"""Fusion, replay and import: `python benchmarks/sensing.py [matching] [targets] [replay] [import] [--full]`.
+"""Fusion, replay and import: `python benchmarks/sensing.py [matching] [targets] [node] [replay] [import] [--full]`.
 
 `--full` adds the runs at ten times the size, and a day's table of 10 million rows (1 GB of temporary disk).
 """
 
 import argparse
 import cmath
+import importlib.util
 import math
 import os
 import random
+import socket
 import subprocess
 import sys
 import tempfile
@@ -147,6 +149,41 @@ def targets(full: bool) -> None:
         print(f"{count:,} ships, {len(picture.tracks):,} tracks: {used_s / 20:.1%} of a core")
 
 
+def node(_: bool) -> None:
+    """The live ROS node with 2,000 ships on loopback UDP, each reporting every 10 s. Start it with ./run python."""
+    if not importlib.util.find_spec("rlca_interfaces"):
+        print("node: needs ./run python benchmarks/sensing.py node")
+        return
+    import psutil
+
+    with socket.socket(type=socket.SOCK_DGRAM) as instruments:
+        with socket.socket(type=socket.SOCK_DGRAM) as spare:
+            spare.bind(("127.0.0.1", 0))
+            where = spare.getsockname()
+        words = f"-m rlca_ros fusion --ros-args -p sensors:=realistic -p nmea:=udp://127.0.0.1:{where[1]}".split()
+        alone = os.environ | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "OFF"}
+        child = psutil.Popen([sys.executable, *words], env=alone, stderr=subprocess.DEVNULL)
+        try:
+            while not any(each.laddr.port == where[1] for each in child.net_connections("udp")):
+                time.sleep(0.2)
+            start_s = time.monotonic()
+            for tenth in range(250):
+                time.sleep(max(start_s + tenth / 10 - time.monotonic(), 0))
+                if tenth == 100:
+                    before_s = sum(child.cpu_times()[:2])
+                lines = [encode.hdt(0), encode.rot(0), encode.rsa(0), encode.rmc(int(time.time()), 55, 11, 0, 0)]
+                for n in range(tenth % 100, 2000, 100):
+                    point = towards(n, 300 + 10 * n + tenth / 2)
+                    lines.append(encode.vdm_position(MMSI + n, *geodetic(point), 5, n))
+                for line in lines:
+                    instruments.sendto(line.encode(), where)
+            share = (sum(child.cpu_times()[:2]) - before_s) / (time.monotonic() - start_s - 10)
+            print(f"node, 2,000 ships: {share:.1%} of a core, {child.memory_info().rss >> 20} MB")
+        finally:
+            child.terminate()
+            child.wait()
+
+
 def timed(label: str, *words: object) -> None:
     start_s = time.perf_counter()
     child = subprocess.Popen([sys.executable, "-m", "rlca", *map(str, words)], stdout=subprocess.DEVNULL)
@@ -207,7 +244,7 @@ def import_(full: bool) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"matching": matching, "targets": targets, "replay": replay, "import": import_}
+    parts = {"matching": matching, "targets": targets, "node": node, "replay": replay, "import": import_}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--full", action="store_true")

@@ -43,13 +43,14 @@ def table(*rows):
         table(*ROWS).replace(",", "\t").replace("2020-06-30T13:00:05", "6/30/20 1:00:05 PM"),
         table(*ROWS).replace("13:00:05", "15:00:05+02:00").replace("16,", "16.0,"),
         '"' + table(*ROWS).replace(",", '","').replace("\n", '"\n"').replace(":05", ":05.000Z") + '"',
-        table(*ROWS).replace("ONE", '"ONE'),
+        table(*ROWS).replace("ONE", '"ONE').replace("270", '"2,\n70"'),
+        table(*ROWS).replace("ONE", 'ONE"').replace("511,", '511,A "B'),
         table(*ROWS).replace("BaseDateTime,LAT,LON", "base_date_time,latitude,longitude").replace("0T1", "0 1"),
         "# Timestamp,Type of mobile,MMSI,Latitude,Longitude,Navigational status,SOG,COG,Name,Length\n"
         "30/06/2020 13:00:05,Class A,200000016,40.6,-74.0,Engaged in fishing,10.0,270.0,ONE,25\n"
         "30/06/2020 13:00:05,Class B,200000017,40.6,-74.1,Unknown value,0.0,,,",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_table_however_it_is_saved_and_its_negative_courses(tmp_path, text):
     archive, reports = read(tmp_path / "a.csv", text.replace("30t13", "30T13"))

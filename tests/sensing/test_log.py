@@ -57,6 +57,14 @@ def test_one_wrong_time_moves_nothing(tmp_path):
     assert times(tmp_path, [fix(0), fix(-9e8), SHIP, fix(2), fix(9e6), fix(4), fix(3)]) == [0, 0, 0, 2, 2, 4, 4]
 
 
+def test_a_second_receiver_with_a_slow_clock_moves_nothing(tmp_path):
+    assert times(tmp_path, [fix(0), fix(-18), fix(-18), fix(1), fix(-17), fix(-17), fix(2)]) == [0, 0, 0, 1, 1, 1, 2]
+
+
+def test_fixes_hours_apart(tmp_path):
+    assert times(tmp_path, [fix(0), fix(7200), SHIP, fix(14400)]) == [0, 7200, 7200, 14400]
+
+
 def test_instruments_that_disagree_about_the_date(tmp_path):
     assert times(tmp_path, [fix(0), signed("$GPZDA,120001,30,10,2006,,"), fix(2)]) == [0, 1, 2]
 
@@ -65,7 +73,7 @@ def test_a_report_stamped_long_ago_is_not_taken_as_new(tmp_path):
     assert times(tmp_path, [f"{NOON_S + offset_s} {SHIP}" for offset_s in (0, -900, 1)]) == [0, 1]
 
 
-@pytest.mark.parametrize("jump_s", [-600, 10 * 365 * 86400])
+@pytest.mark.parametrize("jump_s", [-10, -600, 10 * 365 * 86400])
 def test_logs_joined_end_to_end(tmp_path, jump_s):
     pictures, _ = replayed(tmp_path, [fix(0), SHIP, fix(2), fix(jump_s), fix(jump_s + 1)])
     assert [len(picture["targets"]) for picture in pictures] == [1, 1, 1, 0, 0]

@@ -99,31 +99,31 @@ def read_table(file: IO[bytes], layout: Layout, source: str, archive: Archive) -
 
 def _cells(block: bytes, layout: Layout, first_line: int, source: str) -> pl.DataFrame:
     """The wanted columns as trimmed text, with their line numbers and without blank rows."""
-
-    def parse(quote: str | None) -> pl.DataFrame:
-        return pl.read_csv(
-            io.BytesIO(layout.separator.join(map(str, range(layout.width))).encode() + b"\n" + block),
+    header = layout.separator.join(map(str, range(layout.width))).encode() + b"\n"
+    try:
+        table = pl.read_csv(
+            io.BytesIO(header + _without_bare_quotes(block, layout.separator)),
             separator=layout.separator,
             columns=[str(index) for index in layout.columns.values()],
-            quote_char=quote,
             infer_schema=False,
             encoding="utf8-lossy",
             truncate_ragged_lines=True,
         )
-
-    # A ship's name may hold a bare quotation mark, which would swallow the rows after it.
-    separator = re.escape(layout.separator.encode())
-    bare = b'"' in block and re.search(
-        separator + rb'"[^"\n]*\n|[^"\n' + separator + rb']"[^"\r\n' + separator + b"]", block
-    )
-    try:
-        table = parse(None if bare else '"')
     except pl.exceptions.PolarsError as error:
         raise InputError(f"{source}: after line {first_line}: {str(error).splitlines()[0]:.120}") from error
-    cells = {name: pl.col(str(index)).str.strip_chars(' \t\r"\xa0') for name, index in layout.columns.items()}
+    cells = {name: pl.col(str(index)).str.strip_chars(" \t\r\xa0") for name, index in layout.columns.items()}
     absent = {name: pl.lit(None, pl.String) for name in _HEADERS if name not in cells}
     table = table.select(**cells, **absent).with_row_index("line", first_line)
     return table.filter(pl.any_horizontal(pl.col(_REQUIRED).fill_null("") != ""))
+
+
+def _without_bare_quotes(block: bytes, separator: str) -> bytes:
+    """A ship's name may hold a quotation mark that no one escaped, which would swallow the rows after it."""
+    if b'"' not in block:
+        return block
+    edge = re.escape(separator) + r"\r\n"
+    quoted = rf'(?<![^{edge}]")(?:[^"\n]++|"")*+(?:\n[^"{edge}]*+)?"(?![^{edge}])'
+    return re.sub(f'"({quoted})?'.encode(), lambda found: found[0] if found[1] else b"", block)
 
 
 def _take(table: pl.DataFrame, layout: Layout, source: str, archive: Archive) -> None:

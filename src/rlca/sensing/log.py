@@ -24,7 +24,9 @@ DAY_S = 86400
 LONGEST_GAP_S = 3600
 """A longer step forward is a jump of the clock, not a silence."""
 
-_LATEST_S = 60  # Merged feeds are a little out of order. A longer step back is a jump of the clock.
+# How far out of order one boat's instruments may be, and a feed merged from many. A longer step back is a jump.
+_GNSS_DISORDER_S, _FEED_DISORDER_S = 3, 60
+_SAME_EPOCH_S = 0.01
 _LOOK_AHEAD_LINES = 20_000
 OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAG_BLOCK = re.compile(r"\\([^\\*]*)(?:\*([0-9A-Fa-f]{2}))?\\")
@@ -67,43 +69,48 @@ class Log:
         self._sources = next((sources for sources in choices if any(counts[source] for source in sources)), ())
         # Instruments disagree about the date, after a week rollover above all, so only one is asked.
         self._calendar = next((s for s in self._sources if any(r.dated and r.source == s for r in readings)), None)
+        self._disorder_s = _GNSS_DISORDER_S if self._sources == _GNSS else _FEED_DISORDER_S
         self.timed = bool(self._sources)
         usable = [reading for reading in readings if reading.source in self._sources]
         dated = next((r.seconds for r in usable if r.dated and r.source == self._calendar), None)
         self._start_s = self._resolve(usable[0], usable[0].seconds if dated is None else dated) if usable else 0.0
 
     def __iter__(self) -> Iterator[tuple[float, str]]:
-        now_s = self._start_s
-        jump_s = 0.0
+        now_s = jump_s = self._start_s
         held: list[str] = []  # Lines since a jump, which one wrong time must not be able to cause.
         head, self._head = self._head, []
-        for line, reading in itertools.chain(head, self._rest):
-            if reading is not None and reading.source in self._sources:
-                if held:
-                    if _follows(self._resolve(reading, jump_s), jump_s) and not self._belongs(reading, now_s):
-                        now_s = jump_s
-                    elif reading.source == "stamp":
-                        self.skipped["stamped far out of order"] += 1
-                        del held[0]
-                    yield from ((now_s, waiting) for waiting in held)
+        for line, found in itertools.chain(head, self._rest):
+            reading = found if found and found.source in self._sources else None
+            if held:
+                undecided = reading is None or abs(self._resolve(reading, jump_s) - jump_s) < _SAME_EPOCH_S
+                if undecided and len(held) < _LOOK_AHEAD_LINES:
+                    held.append(line)
+                    continue
+                if reading is None or self._confirms(reading, now_s, jump_s):
+                    now_s = jump_s
+                elif reading.source == "stamp":
+                    self.skipped["stamped far out of order"] += len(held)
                     held = []
+                yield from ((now_s, waiting) for waiting in held)
+                held = []
+            if reading is not None:
                 read_s = self._resolve(reading, now_s)
-                if not _follows(read_s, now_s):
+                if not -self._disorder_s <= read_s - now_s <= LONGEST_GAP_S:
                     jump_s, held = read_s, [line]
                     continue
                 now_s = max(now_s, read_s)
-            if held and len(held) < _LOOK_AHEAD_LINES:
-                held.append(line)
-                continue
-            if held:
-                now_s = jump_s
-                yield from ((now_s, waiting) for waiting in held)
-                held = []
             yield now_s, line
         yield from ((jump_s, waiting) for waiting in held)
 
-    def _belongs(self, reading: _Reading, now_s: float) -> bool:
-        return abs(self._resolve(reading, now_s) - now_s) <= _LATEST_S
+    def _confirms(self, reading: _Reading, now_s: float, jump_s: float) -> bool:
+        """Whether the next time goes on from the jump, and not from where the clock was before it."""
+        if (
+            -self._disorder_s
+            <= self._resolve(reading, now_s) - now_s
+            <= (LONGEST_GAP_S if reading.dated else _FEED_DISORDER_S)
+        ):
+            return False
+        return self._resolve(reading, jump_s) >= jump_s - self._disorder_s
 
     def _resolve(self, reading: _Reading, near_s: float) -> float:
         if reading.dated and reading.source == self._calendar:
@@ -119,10 +126,6 @@ class Log:
                         yield line, _reading(line)
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
             raise InputError(f"{self.path}: {getattr(error, 'strerror', None) or error}") from error
-
-
-def _follows(read_s: float, now_s: float) -> bool:
-    return -_LATEST_S <= read_s - now_s <= LONGEST_GAP_S
 
 
 def _is_sentence(line: str) -> bool:
