@@ -1,10 +1,12 @@
 """What fusion knows at one moment."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from rlca.sensing.frame import LocalFrame
 from rlca.state import Record, Records
+
+if TYPE_CHECKING:  # Nodes that only pass identities on need not load pyproj.
+    from rlca.sensing.frame import LocalFrame
 
 
 class Identity(NamedTuple):
@@ -36,6 +38,6 @@ class Picture:
     own: Record | None
     tracks: Records
     identities: dict[int, Identity]
-    frame: LocalFrame | None = None
+    frame: "LocalFrame | None" = None
     reported: Records | None = None
     readings: Readings = field(default_factory=Readings)
