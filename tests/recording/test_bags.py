@@ -145,6 +145,13 @@ def test_others_bags_are_read_with_or_without_their_metadata(tmp_path, storage):
     assert read(Bag(tmp_path / "bag", ["count"])) == list(range(20))
 
 
+def test_a_bag_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("rlca.recording.bag_reader.MAX_HELD_BYTES", 100)
+    BagWriter(tmp_path / "bag", "run", MIB).commit(counts(0, 20))
+    with pytest.raises(InputError, match="exceed the limit"):
+        Bag(tmp_path / "bag", ["count"])
+
+
 def test_what_is_no_bag_or_a_newer_one_is_refused(tmp_path):
     (tmp_path / "notes.mcap").write_text("not a bag")
     with pytest.raises(InputError, match="not a rosbag2 bag"):

@@ -61,3 +61,16 @@ def test_training_ends_by_itself_with_a_model(probe, statuses, tmp_path):
     yield
     assert statuses == {"trainer": 0}
     assert (tmp_path / "out/policy.onnx").is_file()
+
+
+@launch_pytest.fixture
+def replay(domain, statuses, tmp_path):
+    return describe("replay", statuses, bag=LAUNCH.parent / "tests/recording/format_1", out=tmp_path / "out")
+
+
+@pytest.mark.launch(fixture=replay)
+def test_a_replay_finds_no_difference_and_ends_by_itself(probe, statuses, tmp_path):
+    probe.until(lambda: "player" in statuses)
+    yield
+    assert set(statuses.values()) == {0}
+    assert "no difference in 41 decisions" in (tmp_path / "out/report.html").read_text()

@@ -11,6 +11,7 @@ from rlca.errors import InputError
 from rlca.recording import FORMAT, FORMAT_KEY, METADATA_FILE
 
 _STORAGE_SUFFIXES = (".mcap", ".db3")
+MAX_HELD_BYTES = 2 * 2**30
 _MAX_RECORD_BYTES = 256 * 2**20
 
 
@@ -39,6 +40,7 @@ class Bag:
         if self.path.is_dir() and not _storage_files(self.path) and (self.path / "bag").is_dir():
             self.path = self.path / "bag"
         self.warnings: list[str] = []
+        self._held_bytes = 0
         self._wanted = tuple(f"/{name.lstrip('/')}" for name in wanted)
         self.topics = self._read_whole() or self._salvage()
 
@@ -71,6 +73,12 @@ class Bag:
         except (SerdeError, TypesysError, KeyError) as error:
             raise InputError(f"{self.path}: {name}: cannot be decoded as {topic.type}: {error}") from error
 
+    def _hold(self, topic: Topic, time_ns: int, data: bytes) -> None:
+        self._held_bytes += len(data)
+        if self._held_bytes > MAX_HELD_BYTES:
+            raise InputError(f"{self.path}: the topics to be read exceed the limit of {MAX_HELD_BYTES >> 30} GiB")
+        topic.messages.append((time_ns, bytes(data)))
+
     def _read_whole(self, path: Path | None = None) -> dict[str, Topic] | None:
         """An intact bag or storage file, else None."""
         from rosbags.rosbag2 import Reader
@@ -86,7 +94,9 @@ class Bag:
                     each for each in reader.connections if each.msgcount and each.topic.endswith(self._wanted)
                 ]:
                     for each, time_ns, data in reader.messages(wanted):
-                        topics[each.topic].messages.append((time_ns, bytes(data)))
+                        self._hold(topics[each.topic], time_ns, data)
+        except InputError:
+            raise
         except Exception:  # Damage surfaces as any error of YAML, SQLite, zstd or struct.
             return None
         if custom.get(FORMAT_KEY, str(FORMAT)) not in map(str, range(1, FORMAT + 1)):
@@ -96,6 +106,7 @@ class Bag:
     def _salvage(self) -> dict[str, Topic]:
         """Whatever the storage files hold, one by one, as when `metadata.yaml` is missing or a file is torn."""
         topics: dict[str, Topic] = {}
+        self._held_bytes = 0
         for file in _storage_files(self.path) if self.path.is_dir() else [self.path]:
             for name, found in (self._read_whole(file) or self._scan(file)).items():
                 topics.setdefault(name, Topic(found.type, found.definition)).messages += found.messages
@@ -115,7 +126,9 @@ class Bag:
                     if schema is not None and not topic.type:
                         topic.type, topic.definition = schema.name, schema.data.decode()
                     if channel.topic.endswith(self._wanted):
-                        topic.messages.append((message.log_time, message.data))
+                        self._hold(topic, message.log_time, message.data)
+            except InputError:
+                raise
             except Exception:  # As above.
                 self.warnings.append(f"{file.name} is damaged, and was read only up to the damage")
         return topics

@@ -33,7 +33,7 @@ class RecordedRun:
     def __init__(self, path: Path) -> None:
         self._bag = bag = Bag(path, (JOURNAL, SETUP, DECISION, HELM, DIAGNOSTICS))
         self.path, self.warnings = bag.path, bag.warnings
-        journals = bag.named(JOURNAL)
+        journals = [name for name in bag.named(JOURNAL) if bag.topics[name].type == "rlca_interfaces/msg/Sentences"]
         self._namespace = journals[0].removesuffix(JOURNAL) if journals else ""
         if not journals or self._namespace + SETUP not in bag.named(SETUP):
             raise InputError(f"{self.path}: replay needs messages on {JOURNAL} and {SETUP}; it has {bag.contents()}")
