@@ -27,10 +27,9 @@ def describe(graph: Graph) -> LaunchDescription:
 
 
 def _node(plan: Plan, name: str) -> Node:
-    respawn = plan.members[name].respawn
-
     def on_exit(event: Any, context: LaunchContext) -> list[Shutdown]:
-        if context.is_shutdown or (respawn and event.returncode != BAD_INPUT):
+        # Naming the plan here keeps it, and all that it holds, for as long as the node runs.
+        if context.is_shutdown or (plan.members[name].respawn and event.returncode != BAD_INPUT):
             return []
         if event.returncode:
             # Raising is the one way to make ros2 launch exit with a failure.
@@ -42,7 +41,7 @@ def _node(plan: Plan, name: str) -> Node:
         executable=name,
         arguments=plan.ros_arguments(name),
         output="screen",
-        respawn=respawn,
+        respawn=plan.members[name].respawn,
         respawn_delay=RESPAWN_DELAY_S,
         sigterm_timeout=str(CLOSING_S),
         on_exit=on_exit,
