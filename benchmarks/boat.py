@@ -71,7 +71,8 @@ def main() -> None:
     args = parser.parse_args()
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        rig = Rig(busy_water(), load_vessel("lanxin"))
+        # She runs straight on 3° of rudder, so that an order of zero is always the safe one.
+        rig = Rig(busy_water(), load_vessel("lanxin").model_copy(update={"rudder_offset_deg": 3}), utc_s=time.time())
         wiring = stack.enter_context(contextlib.closing(Wiring(rig, folder, free_udp(), free_udp())))
         orders: list[tuple[float, float, float]] = []  # When it came, when the last heading went, and the angle.
         wiring.on_order = lambda rudder_rad: orders.append((time.monotonic(), wiring.sent_s, rudder_rad))
@@ -99,7 +100,7 @@ def main() -> None:
             time.sleep(1)
 
         def amidships_after_s(since_s: float) -> float:
-            """Until the first of ten orders of exactly zero: compass noise would not allow those while engaged."""
+            """Until the first of ten orders of exactly zero."""
             wait(lambda: orders[-10][0] > since_s and not any(order[2] for order in orders[-10:]))
             return orders[-10][0] - since_s
 

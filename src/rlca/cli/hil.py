@@ -2,6 +2,7 @@
 
 import argparse
 import shlex
+import time
 
 from rlca import defaults
 from rlca.cli.options import within
@@ -45,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
             raise InputError(f"{url}: the rig speaks udp://, serial:// and pty")
     scenario, spells = load_scenario(args.scenario), [parse_spell(text) for text in args.fault]
     noise = {"sensors": args.sensors, "seed": args.seed}
-    rig = Rig(scenario, load_vessel(args.vessel), spells, moored=args.start != "now", **noise)
+    rig = Rig(scenario, load_vessel(args.vessel), spells, moored=args.start != "now", utc_s=time.time(), **noise)
     out = output_folder(args.out, "hil")
     out.mkdir(parents=True, exist_ok=True)
     active: set[str] = set()

@@ -22,6 +22,7 @@ from rlca.vessel.description import Vessel
 
 # A transponder reports its own ship each second, which shows it alive in an empty sea. This one has no GNSS.
 _OWN_REPORT = encode.vdm_position(200_999_999, 91, 181, 0, 0, class_b=True, own=True)
+_PARTICULARS = re.compile(r"!..VDM,(2|1,1,,.?,H)")  # Type 5 takes two sentences, and type 24 starts with H.
 _CLOCK_JUMP_S = -3600.0
 _SWEEP_DEG_PER_S = 3.5e-4  # Of longitude: about 20 m/s.
 
@@ -83,12 +84,15 @@ class Rig:
         sensors: str = "ideal",
         seed: int = 0,
         moored: bool = False,
+        utc_s: float = START_UTC_S,
     ) -> None:
         self.scenario, self.vessel, self.spells, self.moored = scenario, vessel, list(spells), moored
         self.simulator = Simulator(scenario, vessel, sensors=sensors, seed=seed)
         self.rudder_order_rad, self.speed_order_mps = 0.0, scenario.own.speed_mps
         self.orders = 0
-        self._steps = 0
+        self._steps, self._utc_s = 0, utc_s
+        # Of what the simulator says before time 0, only the ships' particulars are still true when the rig starts.
+        self._particulars = [line for line in self.simulator.readings.lines if _PARTICULARS.match(line)]
         self._swept_s = 0.0
         self._hull, self._at_dock = vessel.hull(), blank(hull.MOTION)
         self._place = self.simulator.chart.to_geodetic(scenario.own.east_m, scenario.own.north_m)
@@ -114,7 +118,7 @@ class Rig:
             lines = self._lie_still(whole_second)
         else:
             self.simulator.step(self.rudder_order_rad, self.speed_order_mps)
-            lines = list(self.simulator.readings.lines)
+            lines, self._particulars = [*self._particulars, *self.simulator.readings.lines], []
         if whole_second:
             lines.append(_OWN_REPORT)
         if self._steps % 2 == 0:
@@ -145,7 +149,7 @@ class Rig:
 
     def _fix(self, fields: list[str]) -> str:
         """The same fix by the rig's own clock, which runs while the boat is moored too."""
-        utc_s = START_UTC_S + self._steps / STEPS_A_SECOND + _CLOCK_JUMP_S * self.has(Fault.CLOCK_JUMP)
+        utc_s = self._utc_s + self._steps / STEPS_A_SECOND + _CLOCK_JUMP_S * self.has(Fault.CLOCK_JUMP)
         degrees, minutes = divmod(float(fields[4]), 100)
         lon = degrees + minutes / 60 + self._swept_s * _SWEEP_DEG_PER_S
         moved = find_sentence(encode.rmc(utc_s, 0.0, lon, 0.0, 0.0)).fields
