@@ -73,11 +73,12 @@ class Boat:
         stack.callback(self._stop_graph)
         self.client = HelmClient(folder.name, DEADLINE_S)
         stack.callback(self.client.destroy_node)
-        self.status = self.stop_signal = self.decision = None
+        self.status = self.stop_signal = self.decision = self.assessment = None
         for name, topic in {
             "status": topics.HELM_STATUS,
             "stop_signal": topics.STOP,
             "decision": topics.DECISION,
+            "assessment": topics.ASSESSMENT,
         }.items():
             self.client.create_subscription(topic.type, topic.name, lambda m, n=name: setattr(self, n, m), 1)
         self._ending = threading.Event()
@@ -89,9 +90,7 @@ class Boat:
         return Started([sys.executable, "-m", "rlca_bringup", "boat", *words], self.folder / log)
 
     def cast_off(self):
-        self.until(
-            lambda: self.status and not any(" node" in why and "picture" not in why for why in self.status.refusals)
-        )
+        self.until(lambda: self.status and not any(" node" in why for why in self.status.refusals))
         self._thread.start()
         return self
 
@@ -169,7 +168,7 @@ def make_boat(tmp_path_factory):
 @pytest.fixture(scope="module")
 def boat(make_boat):
     links = free_udp(), free_udp(), free_udp()
-    return make_boat("faults", LONG_ENCOUNTER, links, {"traffic_timeout_s": 2.5}, engage="false").cast_off()
+    return make_boat("faults", LONG_ENCOUNTER, links, {"traffic_timeout_s": 2.5}).cast_off()
 
 
 @pytest.fixture(scope="module")
@@ -179,7 +178,8 @@ def encounters(make_boat):
     return {name: boat.cast_off() for name, boat in boats.items()}
 
 
-def test_it_starts_in_standby_and_sends_nothing(encounters, boat):
+@pytest.mark.usefixtures("encounters")  # Sets them sailing.
+def test_it_starts_in_standby_and_sends_nothing(boat):
     boat.until(lambda: not boat.status.refusals and math.isfinite(boat.status.rudder_order_rad))
     boat.assert_silent()
     assert boat.orders == []
@@ -245,7 +245,7 @@ def test_orders_of_a_played_bag_or_a_simulation_are_ignored_and_a_non_finite_one
     publish(60, "")
     boat.until(lambda: boat.status.rejected > rejected)
     assert "not finite" not in boat.status.reason
-    boat.provoke(lambda: publish(0, ""), "fault", "order not finite")
+    boat.provoke(lambda: publish(0, ""), "fault", "decision not finite")
     boat.assert_made_safe()
 
 
@@ -304,6 +304,7 @@ def test_a_killed_node_comes_back_and_the_boat_stays_safe_until_engaged(boat, na
         killed.append(boat.graph.nodes()[name].pid)
         os.kill(killed[-1], signal.SIGKILL)
 
+    boat.until(lambda: any(each.role for each in boat.assessment.encounters))
     boat.provoke(kill, "fault", reason)
     boat.assert_made_safe()
     boat.until(lambda: not boat.status.refusals)
@@ -346,6 +347,5 @@ def test_it_clears_three_ships_and_stops_at_the_routes_end(encounters, link):
     assert boat.status.reason == "arrived at the route's end", boat.graph.output
     boat.assert_made_safe()
     verdict = score(THREE_SHIPS, boat.rig.simulator.voyage(0, 0))
-    print([round(target.closest_m) for target in verdict.targets], verdict.time_ratio)
     assert verdict.arrived
     assert all(target.closest_m > target.safe_distance_m for target in verdict.targets)

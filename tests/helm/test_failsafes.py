@@ -148,7 +148,7 @@ def test_a_bad_order_is_a_fault_at_once(boat, flaw):
     boat = engaged(boat())
     boat.helm.inputs.see_order(blank(ORDER, **flaw), False, boat.now_s, boat.now_s)
     assert until_it_leaves(boat) <= 0.11
-    assert "order not finite" in boat.helm.reason
+    assert "decision not finite" in boat.helm.reason
 
 
 @pytest.mark.parametrize("age_s", [1.8, 1e9, -5])

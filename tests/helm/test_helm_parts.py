@@ -43,6 +43,14 @@ def test_an_empty_sea_is_not_a_dead_receiver(heard, dead_at_s):
     assert min(found_s, default=None) == dead_at_s
 
 
+def test_a_named_link_needs_no_target_but_must_speak():
+    watch = TrafficWatch(10, 200, "link")
+    watch.hear([LinkTimes("link", NEVER, NEVER, NEVER)])
+    assert watch.problem(5) == "traffic link silent: link"
+    watch.hear([LinkTimes("link", 5, NEVER, NEVER)])
+    assert watch.problem(5) == ""
+
+
 def test_a_helm_with_nothing_names_all_that_it_lacks():
     refusals = "; ".join(Helm([Gear()], None, HelmSettings()).engage(0.0))
     for lack in ("no vessel file", "no throttle link", "no steering link", "no fusion node", "no decision node"):

@@ -2,14 +2,19 @@
 
 import math
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from rlca.assessment.scoring import score
 from rlca.cli import main
+from rlca.decision.policy import load_policy
 from rlca.helm.htc import htc
 from rlca.helm.trials import make_trial
 from rlca.sensing import encode
+from rlca.simulation import fleet
+from rlca.simulation.scenarios import load_suite
 from rlca.vessel.description import load_vessel
 
 HULLS = {
@@ -82,6 +87,15 @@ def test_recovers_the_hull(tmp_path, hull, trial, write):
     assert vessel.rudder_lag_s == pytest.approx(truth["rudder_lag_s"], abs=0.1)
 
 
+@pytest.mark.parametrize("hull", HULLS)
+def test_the_policy_clears_the_imazu_suite_on_an_identified_hull(tmp_path, hull):
+    vessel, scenarios = identified(write_csv(tmp_path / "trial.csv", sail(hull, "zigzag", 20.0))), load_suite("imazu")
+    for scenario, voyage in zip(scenarios, fleet.sail(scenarios, load_policy("default"), vessel), strict=True):
+        verdict = score(scenario, voyage)
+        assert verdict.arrived
+        assert all(target.closest_m > target.safe_distance_m for target in verdict.targets)
+
+
 def test_writes_a_plot_and_overwrites_nothing_unasked(tmp_path, capsys):
     trial = write_csv(tmp_path / "trial.csv", sail("nimble"))
     identified(trial)
@@ -133,3 +147,31 @@ def test_names_what_is_wrong_with_a_table(tmp_path, capsys, text, cause):
     (tmp_path / "trial.csv").write_text(text)
     assert main(["identify", str(tmp_path / "trial.csv"), "--out", str(tmp_path / "boat.yaml")]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_a_bag_gives_the_hull_and_the_gear(tmp_path):
+    from rosbags.rosbag2 import Writer
+    from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+
+    store, kinds = get_typestore(Stores.ROS2_JAZZY), {"fusion/consumed": "Sentences", "helm/order": "HelmOrder"}
+    for kind in kinds.values():
+        text = (Path(__file__).parents[2] / f"src/rlca_interfaces/msg/{kind}.msg").read_text()
+        store.register(get_types_from_msg(text, f"rlca_interfaces/msg/{kind}"))
+    with Writer(tmp_path / "bag", version=9) as bag:
+        channels = {
+            kind: bag.add_connection(f"/boat/{topic}", f"rlca_interfaces/msg/{kind}", typestore=store)
+            for topic, kind in kinds.items()
+        }
+
+        def write(kind, time_s, *fields):
+            stamp = store.types["builtin_interfaces/msg/Time"](*divmod(round(time_s * 1e9), 10**9))
+            name = channels[kind].msgtype
+            message = store.types[name](store.types["std_msgs/msg/Header"](stamp, "map"), "run", *fields)
+            bag.write(channels[kind], round(time_s * 1e9), store.serialize_cdr(message, name))
+
+        for time_s, heading, rudder, order, speed in sail("sluggish", "zigzag", 20.0) + np.array([NOON_S, 0, 0, 0, 0]):
+            lines = [encode.hdt(heading), encode.rsa(rudder), encode.rmc(time_s, 55, 11, speed, heading)]
+            write("Sentences", time_s, time_s, False, 0, lines, ["link"] * 3, np.full(3, time_s))
+            write("HelmOrder", time_s, math.radians(order), 5.6, False, np.zeros(0, np.uint8))
+    vessel = identified(tmp_path / "bag")
+    assert (vessel.k_per_s, vessel.t_s, vessel.rudder_lag_s) == pytest.approx((0.36, 1.65, 0.5), rel=0.1)

@@ -51,9 +51,9 @@ class Inputs:
         self._fix = Input("fix", limits.fix_timeout_s, limits.least_rate_hz)
         self._heading = Input("heading", limits.heading_timeout_s, limits.least_heading_rate_hz)
         self._rudder = Input("rudder feedback", limits.rudder_timeout_s, limits.least_rate_hz)
-        self._traffic = TrafficWatch(limits.traffic_timeout_s, limits.quiet_traffic_timeout_s)
+        self._traffic = TrafficWatch(limits.traffic_timeout_s, limits.quiet_traffic_timeout_s, limits.traffic_link)
         self._decider = Input("decision node", limits.order_timeout_s)
-        self._orders = Input("order", limits.order_timeout_s)
+        self._orders = Input("decision", limits.order_timeout_s)
         self._heartbeat = Input("operator's heartbeat", limits.heartbeat_timeout_s)
         self._readiness = Readiness()
 
@@ -126,7 +126,7 @@ class Inputs:
         return [problem for problem in (*self._always(now_s), self._traffic.problem(now_s), last) if problem]
 
     def _blindness(self) -> str:
-        return "no picture from the risk node" if math.isnan(self._readiness.clearance) else ""
+        return "no assessment of the traffic" if math.isnan(self._readiness.clearance) else ""
 
     def _always(self, now_s: float) -> list[str]:
         """Causes come before their effects, so that the first problem is the one to mend."""

@@ -43,6 +43,7 @@ class HelmSettings(Limits):
     speed_mps: float = Field(
         default=TRIAL_SPEED_MPS, ge=0.5, le=50, description="the cruise speed, and the most ordered"
     )
+    traffic_link: str = Field(default="", description="an nmea link with a receiver on it that never speaks of itself")
     heartbeat: str = Field(default="", description="a URL or ros: where an operator's heartbeat must keep arriving")
 
     @property

@@ -94,8 +94,9 @@ class TrafficWatch:
     it has none, and gets as long as the slowest AIS transmitter takes.
     """
 
-    def __init__(self, timeout_s: float, quiet_timeout_s: float) -> None:
-        self._timeout_s, self._quiet_timeout_s = timeout_s, quiet_timeout_s
+    def __init__(self, timeout_s: float, quiet_timeout_s: float, named: str = "") -> None:
+        """The `named` link is taken on the operator's word to have a receiver, before any target shows one."""
+        self._timeout_s, self._quiet_timeout_s, self._named = timeout_s, quiet_timeout_s, named
         self._links: dict[str, tuple[_Pulse, _Pulse]] = {}
         self._latest: Sequence[LinkTimes] = ()
 
@@ -108,7 +109,9 @@ class TrafficWatch:
                 others.hear(link.anything_s)
 
     def problem(self, now_s: float) -> str:
-        carriers = [link for link in self._latest if max(link.target_s, link.receiver_s) > -math.inf]
+        carriers = [
+            link for link in self._latest if link.name == self._named or max(link.target_s, link.receiver_s) > -math.inf
+        ]
         if not carriers:
             return "no traffic link: nothing from an AIS, a radar or a detector yet"
         for link in carriers:

@@ -3,9 +3,9 @@
 It is a lifecycle node. Configuring loads and warms up everything, so that it is on time from its first answer.
 """
 
-import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticStatus
 from rclpy.lifecycle import LifecycleNodeMixin, TransitionCallbackReturn
-from rclpy.task import Future
 
 from rlca import resources
 from rlca.decision.policy import load_policy
@@ -29,6 +28,7 @@ from rlca_ros import topics
 from rlca_ros.convert import to_record, to_records
 from rlca_ros.decisions import to_decision_message
 from rlca_ros.parameters import DecisionParameters
+from rlca_ros.slow_service import offer_slow_service
 from rlca_ros.stage import Stage
 
 _READINESS_PERIOD_S = 0.4
@@ -131,7 +131,10 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             return
         self._assessed_s = time.monotonic()
         if planner.lay_route(own, join=self._mission is None):
-            self._send_setup(planner, traffic)
+            try:
+                self._send_setup(planner, traffic)
+            except (OSError, InputError) as error:
+                self.get_logger().error(f"a file in use is gone, so a recording will not replay from here: {error}")
         decision = planner.decide(own, tracks, encounters)
         # The first assessment may overtake the mission, and in lock-step no other follows until it is answered.
         self._unanswered = None if decision else assessment
@@ -168,25 +171,27 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             self.send(self._readiness, msg.Readiness(**asdict(readiness)), self.get_clock().now().nanoseconds / 1e9)
 
     def _offer_swap(self, what: str, load: Callable[[Orders, str], Orders]) -> None:
-        async def swap(request: Any, response: Any) -> Any:
-            planner = self._planner
-            if planner is None:
-                response.message = "the decision node is not configured"
-                return response
+        def prepare(request: Any) -> tuple[Planner, Orders, Orders]:
+            if (planner := self._planner) is None:
+                raise InputError("the decision node is not configured")
             before = planner.orders
-            loaded = await _in_background(lambda: load(before, request.name), Future(executor=self.executor))
-            if isinstance(loaded, Exception) or planner.orders is not before:
-                cause = loaded if isinstance(loaded, Exception) else "another swap came first"
-                response.message = f"{cause}; the old {what} stays"
-                return response
-            planner.change(loaded)
+            return planner, before, load(before, request.name)
+
+        def finish(request: Any, response: Any, prepared: Future[tuple[Planner, Orders, Orders]]) -> None:
+            try:
+                planner, before, orders = prepared.result()
+                if planner.orders is not before:
+                    raise InputError("another swap came first")
+            except Exception as error:  # No file may take the node down while it steers.
+                response.message = f"{error}; the old {what} stays"
+                return
+            planner.change(orders)
             self._mission = None if what == "route" else self._mission
             self._note(**{what: request.name}, waypoint=planner.waypoint)
             response.success, response.message = True, f"the {what} is now {request.name}"
             self.get_logger().info(response.message)
-            return response
 
-        self.create_service(srv.Load, f"decision/load_{what}", swap)
+        offer_slow_service(self, srv.Load, f"decision/load_{what}", prepare, finish)
 
     def _note(self, **changes: object) -> None:
         """Keep what a restart must know, or the boat would go back to the start of a route since replaced."""
@@ -200,16 +205,3 @@ def _with_policy(orders: Orders, name: str) -> Orders:
     if uncovered := orders.uncovered():
         raise InputError(f"{name}: {uncovered}")
     return orders.checked()
-
-
-def _in_background(work: Callable[[], Orders], future: Future) -> Future:
-    """Load on a thread, so that decisions stay on time. The result is the orders, or whatever went wrong."""
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:  # No file may take the node down while it steers.
-            future.set_result(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future

@@ -34,7 +34,8 @@ def _prepare(plan: Plan) -> None:
     arguments, helm = plan.arguments, plan.settings["helm"]
     settings = parameters.HelmParameters(**{key: value for key, value in helm.items() if key != "use_sim_time"})
     nmea = plan.settings["fusion"]["nmea"]
-    split_urls(nmea)
+    if settings.traffic_link not in ("", *split_urls(nmea)):
+        raise InputError(f"traffic_link: {settings.traffic_link} is not among the nmea links")
     if settings.vessel:
         load_vessel(settings.vessel)
     check_steering(settings.steering, nmea)
@@ -87,7 +88,7 @@ GRAPH = Graph(
         Member(
             "helm",
             parameters.HelmParameters,
-            ("steering", "throttle", "vessel", "speed_mps", "engage", "heartbeat"),
+            ("steering", "throttle", "vessel", "speed_mps", "engage", "heartbeat", "traffic_link"),
             respawn=True,
         ),
         Member(
