@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -29,12 +30,25 @@ def _cache_folder() -> str:
 _CACHE_FOLDER = _cache_folder()
 
 
+class _LeanCache(FunctionCache):
+    """Numba imports its whole compiler, and SciPy, before it looks in the cache: 0.4 s and 45 MB for each process.
+
+    Loading a kernel that never allocates needs none of that, and a compilation sets it up by itself.
+    """
+
+    def load_overload(self, sig: object, target_context: object) -> object:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` on first use and keep the result on disk. Kernels never allocate: callers pass arrays."""
     others_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
     try:
         # Without reference counts (_nrt), passing arrays between kernels costs nothing.
-        options = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": _FAST_MATH, "_nrt": False}
-        return cast(Function, numba.jit(nopython=True, **options)(function))
+        options = {"nogil": True, "error_model": "numpy", "fastmath": _FAST_MATH, "_nrt": False}
+        dispatcher = numba.jit(nopython=True, **options)(function)
+        dispatcher._cache = _LeanCache(function)
+        return cast(Function, dispatcher)
     finally:
         numba.config.CACHE_DIR = others_folder
