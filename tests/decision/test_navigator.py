@@ -7,6 +7,7 @@ import pytest
 from rlca.decision.actions import ACTIONS, ALTERATIONS, FOLLOW
 from rlca.decision.area import load_area
 from rlca.decision.navigator import Navigator
+from rlca.decision.observation import OWN_START, PORT_TURN
 from rlca.decision.policy import Policy, load_policy
 from rlca.errors import InputError
 from rlca.risk.assessor import Assessor
@@ -68,6 +69,14 @@ def test_a_decision_names_its_target_and_rule():
     assert (decision.target_id, decision.rule, decision.guarded) == (12, "15", False)
     assert decision.reason == "give way, 26° to starboard, Rule 15"
     assert decide(load_policy("vo"), ships((500, 500, 0, -5))).reason == "stand on, follow the route, Rule 17"
+
+
+def test_a_young_track_ahead_bars_a_turn_to_port():
+    fine_to_starboard = (400, -20, -5, 0)
+    decision = decide(load_policy("default"), ships(fine_to_starboard, velocity_sigma_mps=2.0))
+    assert decision.order["yaw_rad"] <= 0
+    port_turn = decision.observation[:OWN_START].reshape(ACTIONS, -1)[:, PORT_TURN]
+    assert list(port_turn > 0) == [offset < 0 for offset, _ in ALTERATIONS]
 
 
 def test_without_a_throttle_no_speed_is_ordered():

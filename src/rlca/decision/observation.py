@@ -12,7 +12,7 @@ from rlca.decision.pilot import speed_at
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.geometry import clamp, closest_within, norm, time_to_cpa, wrap
 from rlca.risk import roles
-from rlca.risk.encounter import APPARENT_FOR_S, CLEAR_DISTANCES, is_apparent, owes_action
+from rlca.risk.encounter import APPARENT_FOR_S, CLEAR_DISTANCES, is_apparent, may_bar_port_turn, owes_action
 from rlca.state import Floats, Record, Records, Role, layout
 from rlca.vessel.heading_control import water_speed
 
@@ -212,10 +212,11 @@ def _weigh_duties(
 ) -> None:
     """Which actions turn to port against the rules, and which give one target the apparent action that she is owed."""
     features, weight = outlook.features, duty_weight(encounter)
-    if roles.bars_port_turn(encounter.role):
+    if roles.bars_port_turn(encounter.role) or may_bar_port_turn(encounter, track):
+        opening_rad = pilot.route_yaw_rad if encounter.role == Role.NONE else encounter.opening_yaw_rad
         for action in range(ACTIONS):
             yaw_rad = options.yaw_rad[action]
-            to_port_rad = min(wrap(yaw_rad - encounter.opening_yaw_rad), wrap(yaw_rad - pilot.route_yaw_rad))
+            to_port_rad = min(wrap(yaw_rad - opening_rad), wrap(yaw_rad - pilot.route_yaw_rad))
             features[PORT_TURN, action] = max(features[PORT_TURN, action], weight * (to_port_rad > _PORT_TURN_RAD))
     if owes_action(encounter, own.time_s):
         owed = weight * (0.3 + _deadline(encounter, own, cruise_mps))

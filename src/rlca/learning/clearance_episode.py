@@ -11,7 +11,7 @@ from rlca.compiled import kernel
 from rlca.decision import observation as seen
 from rlca.decision.actions import FOLLOW, take
 from rlca.decision.pilot import follow_route
-from rlca.geometry import closest_within
+from rlca.geometry import clamp, closest_within
 from rlca.risk import roles
 from rlca.risk.encounter import owes_action
 from rlca.risk.index import safe_distance
@@ -85,7 +85,11 @@ def _begin(
         hull.rudder_lag_s += variety.lag_s * uniform(boat) ** 2
     if uniform(boat) < variety.wider_distance:
         safe_distance_m = _between(boat, safe_distance_m, _WIDEST_DISTANCE_M)
-    launch(stage, sea, slot, int(uniform(boat) * len(stage.passages)), LISTENING_S if boat.realistic else 0.0)
+    # On a boat, tracks are often young when they first matter.
+    lead_in_s = (
+        clamp(math.floor(LISTENING_S * (3.0 * uniform(boat) - 0.6)), 0.0, LISTENING_S) if boat.realistic else 0.0
+    )
+    launch(stage, sea, slot, int(uniform(boat) * len(stage.passages)), lead_in_s)
     man(stage, sea, bridge, slot, safe_distance_m, uniform(boat) >= variety.no_throttle)
     while True:
         look_out(stage, sea, bridge, slot)

@@ -21,6 +21,7 @@ _LATCH_HORIZON_S = 3600.0
 _LATCH_SIGMAS = 2.0
 _PAST_DISTANCES = 2.0
 _KNOWN_VELOCITY_MPS = 1.5
+_SETTLED_VELOCITY_MPS = 0.4
 _TURNING_RADPS = math.radians(2.0)
 _STEADY_RAD = math.radians(6.0)
 _STEADY_SPEED = 0.12
@@ -74,6 +75,15 @@ def assess(watch: Record, own: Record, tracks: Records, encounters: Records) -> 
 def sigma_after(track: Record, time_s: float) -> float:
     """The uncertainty of a track's position, `time_s` ahead."""
     return norm(track.position_sigma_m, track.velocity_sigma_mps * time_s)
+
+
+@kernel
+def may_bar_port_turn(encounter: Record, track: Record) -> bool:
+    """Rule 7(c): whether a target with no role yet is too little known to rule out one that bars a turn to port."""
+    is_ahead = abs(encounter.bearing_rad) <= roles.ABAFT_THE_BEAM_RAD
+    is_unsettled = encounter.role == Role.NONE and track.velocity_sigma_mps >= _SETTLED_VELOCITY_MPS
+    may_close = encounter.tcpa_s > 0.0 and encounter.dcpa_m < encounter.safe_distance_m + 3.0 * encounter.dcpa_sigma_m
+    return is_ahead and is_unsettled and (may_close or track.velocity_sigma_mps >= _KNOWN_VELOCITY_MPS)
 
 
 @kernel

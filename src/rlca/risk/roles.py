@@ -30,7 +30,7 @@ APPARENT_SLOWING = 0.2
 APPARENT_FOR_S = 5.0
 PORT_TURN_RAD = math.radians(10.0)
 
-_ABAFT_THE_BEAM_RAD = math.radians(112.5)
+ABAFT_THE_BEAM_RAD = math.radians(112.5)
 _HEAD_ON_RAD = math.radians(6.0)
 _DOUBT_RAD = math.radians(13.0)
 
@@ -41,9 +41,9 @@ def classify(bearing_rad: float, aspect_rad: float, target_speed_mps: float, sta
     if target_speed_mps < UNDER_WAY_MPS:
         return Role.STATIONARY.value
     # Rule 13 comes before Rule 18: whoever overtakes keeps clear, under sail or not.
-    if abs(aspect_rad) > _ABAFT_THE_BEAM_RAD:
+    if abs(aspect_rad) > ABAFT_THE_BEAM_RAD:
         return Role.OVERTAKING.value
-    if abs(bearing_rad) > _ABAFT_THE_BEAM_RAD:
+    if abs(bearing_rad) > ABAFT_THE_BEAM_RAD:
         return Role.OVERTAKEN.value
     if status != Status.POWER:
         return Role.PRIVILEGED.value
