@@ -10,14 +10,24 @@
   <buildtool_depend>ament_cmake</buildtool_depend>
   <buildtool_depend>ament_cmake_python</buildtool_depend>
 
-  <!-- pyproject.toml has the whole list, with versions: several libraries are on PyPI only. -->
+  <!-- pyproject.toml has the versions, which for numba and pydantic are newer than Ubuntu 24.04's, and the
+       libraries that rosdep has no key for: mcap, polars, pyais and uplot-python. -->
   <exec_depend>python3-jinja2</exec_depend>
+  <exec_depend>python3-joblib</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
+  <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-onnxruntime-pip</exec_depend>
+  <exec_depend>python3-platformdirs</exec_depend>
+  <exec_depend>python3-pydantic</exec_depend>
+  <exec_depend>python3-pynmeagps-pip</exec_depend>
   <exec_depend>python3-pyproj</exec_depend>
+  <exec_depend>python3-rich</exec_depend>
+  <exec_depend>python3-rosbags-pip</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-serial</exec_depend>
   <exec_depend>python3-shapely</exec_depend>
+  <exec_depend>python3-waitress</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 
   <export>

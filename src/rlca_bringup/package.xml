@@ -12,10 +12,12 @@
 
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
+  <exec_depend>python3-pydantic</exec_depend>
   <exec_depend>rlca</exec_depend>
   <exec_depend>rlca_ros</exec_depend>
   <exec_depend>ros2launch</exec_depend>
 
+  <test_depend>domain_coordinator</test_depend>
   <test_depend>launch_pytest</test_depend>
   <test_depend>python3-pytest</test_depend>
 

@@ -49,14 +49,23 @@ class SimulatorNode(Stage[SimulatorParameters]):
 
         self._instruments, self._clock_publisher = self.publisher(topics.INSTRUMENTS), self.publisher(topics.CLOCK)
         self._missions = self.publisher(topics.MISSION)
-        self.listen(topics.SIMULATED_GEAR, self._keeper("_command"))
-        self.listen(topics.ASSESSMENT, self._keeper("_assessment"))
-        self.listen(topics.DECISION, self._keeper("_decision"))
+        self._answers = [
+            self.listen(topics.SIMULATED_GEAR, self._keeper("_command")),
+            self.listen(topics.ASSESSMENT, self._keeper("_assessment")),
+            self.listen(topics.DECISION, self._keeper("_decision")),
+        ]
         self._pacer = self.create_wall_timer(_LINGER_S, self._go_on)
         self._pacer.cancel()
-        self.create_wall_timer(_PATIENCE_S / 10, self._check_for_stall)
 
     def start(self) -> None:
+        self._starter = self.create_wall_timer(_CLOCK_PERIOD_S, self._set_out)
+
+    def _set_out(self) -> None:
+        """Nodes started by hand hold no roll call, so wait at least until every stage is there."""
+        if not (self._instruments.get_subscription_count() and all(each.get_publisher_count() for each in self._answers)):
+            return
+        self._starter.cancel()
+        self.create_wall_timer(_PATIENCE_S / 10, self._check_for_stall)
         route_deg, speed_mps = self._simulator.mission
         lat_deg, lon_deg = route_deg.T.tolist()
         self.send(self._missions, Mission(lat_deg=lat_deg, lon_deg=lon_deg, speed_mps=speed_mps), 0.0)
