@@ -10,7 +10,9 @@ install(DIRECTORY ./ DESTINATION ${site_packages}/rlca PATTERN __pycache__ EXCLU
 install(DIRECTORY ../../config ../../models DESTINATION ${site_packages}/rlca/share)
 
 file(WRITE ${CMAKE_BINARY_DIR}/rlca "#!/bin/sh\nexec \"${Python3_EXECUTABLE}\" -P -m rlca \"$@\"\n")
-file(CHMOD ${CMAKE_BINARY_DIR}/rlca PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE)
+# With --symlink-install the installed file is this one, so it must be executable itself.
+file(CHMOD ${CMAKE_BINARY_DIR}/rlca
+  PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 install(PROGRAMS ${CMAKE_BINARY_DIR}/rlca DESTINATION bin)
 
 file(WRITE ${CMAKE_BINARY_DIR}/pythonpath.dsv "prepend-non-duplicate;PYTHONPATH;${site_packages}\n")

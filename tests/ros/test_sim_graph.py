@@ -67,6 +67,7 @@ def test_a_paced_graph_keeps_ros_habits_and_stops_on_ctrl_c(start_graph, probe, 
     assert set(nodes) >= STAGES
     graph.interrupt()
     assert "Traceback" not in graph.finish()
+    assert "Stopped" in graph.output and list(tmp_path.glob("runs/meeting-*/report.html"))
     assert not any(node.is_running() for node in nodes.values())
 
 

@@ -60,9 +60,16 @@ class SimulatorNode(Stage[SimulatorParameters]):
     def start(self) -> None:
         self._starter = self.create_wall_timer(_CLOCK_PERIOD_S, self._set_out)
 
+    def close(self) -> None:
+        if self._logged_s > 0 and not self._simulator.finished:
+            print(f"Stopped {self._simulator.time_s:.0f} s into the scenario. So far:")
+            self._outing.finish()
+
     def _set_out(self) -> None:
         """Nodes started by hand hold no roll call, so wait at least until every stage is there."""
-        if not (self._instruments.get_subscription_count() and all(each.get_publisher_count() for each in self._answers)):
+        if not (
+            self._instruments.get_subscription_count() and all(each.get_publisher_count() for each in self._answers)
+        ):
             return
         self._starter.cancel()
         self.create_wall_timer(_PATIENCE_S / 10, self._check_for_stall)
