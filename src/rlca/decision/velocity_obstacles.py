@@ -13,17 +13,17 @@ from rlca.decision.observation import ACTION_FEATURES, OFFSET, OWN_START
 from rlca.state import Floats
 
 COSTS = {
-    "danger": 1.0,
-    "intrusion": 8.0,
-    "wrong_side": 2.0,
-    "resume_gap": 0.5,
-    "action_owed": 2.0,
-    "port_turn": 4.0,
-    "breaks_hold": 8.0,
-    "delay": 1.0,
-    "change": 0.1,
-    "closeness": 0.1,
-    "off_route": 0.15,
+    "danger": 1.3,
+    "intrusion": 7.2,
+    "wrong_side": 0.81,
+    "resume_gap": 0.31,
+    "action_owed": 2.4,
+    "port_turn": 2.6,
+    "breaks_hold": 23.0,
+    "delay": 0.69,
+    "change": 0.11,
+    "closeness": 0.091,
+    "off_route": 0.14,
 }
 """The cost of each feature of an action, and of being off the route's heading at all."""
 
