@@ -55,11 +55,21 @@ def in_browser(page_file: Path) -> str:
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]).new_page()
         page.set_viewport_size({"width": 1366, "height": 768})
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def cpu_s() -> float:
+            metrics = tools.send("Performance.getMetrics")["metrics"]
+            return float(next(each["value"] for each in metrics if each["name"] == "TaskDuration"))
+
         start = time.perf_counter()
         page.goto(page_file.as_uri())
         page.wait_for_function("() => window.report")
-        opened_s, frames_ms = time.perf_counter() - start, sorted(page.evaluate(SCRUB))
-    return f"opens in {opened_s:.1f} s; a scrub takes {statistics.median(frames_ms):.0f} ms, p95 {frames_ms[94]:.0f} ms"
+        opened_s, opened_cpu_s = time.perf_counter() - start, cpu_s()
+        steps_ms = page.evaluate(SCRUB)
+        step_cpu_ms = 1000 * (cpu_s() - opened_cpu_s) / len(steps_ms)
+    scrub = f"a scrub step takes {statistics.median(steps_ms):.0f} ms ({step_cpu_ms:.0f} ms of CPU)"
+    return f"opens in {opened_s:.1f} s ({opened_cpu_s:.1f} s of CPU); {scrub}"
 
 
 def main() -> None:

@@ -116,7 +116,7 @@ def _draw_target(
     chart: Axes, passage: Passage, rows: Records, elapsed_s: Records, stamps_s: Records, span_m: float, colour: str
 ) -> None:
     """Her track, her hull at the same times as ours, and both domains at the closest point."""
-    name = f"{passage.label}, {wording.role_words(passage.role)}"
+    name = f"{passage.label}, {wording.ROLES[passage.role][0]}"
     # Added as an artist, so that a long track does not widen the frame.
     chart.add_artist(Line2D(rows["east_m"], rows["north_m"], color=colour, lw=1.4, label=name))
     for number, stamp_s in enumerate(stamps_s[(stamps_s >= elapsed_s[0]) & (stamps_s <= elapsed_s[-1])]):
@@ -145,7 +145,7 @@ def _draw_furniture(chart: Axes, colours: dict[str, str]) -> None:
     bar.patch.set_visible(False)
     chart.add_artist(bar)
     if chart.get_legend_handles_labels()[0]:
-        for text in chart.legend(loc="lower right", fontsize=8.5, framealpha=0.95).get_texts():
+        for text in chart.legend(loc="upper right", fontsize=8.5, framealpha=0.95).get_texts():
             text.set_parse_math(False)
 
 

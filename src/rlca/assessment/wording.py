@@ -50,8 +50,8 @@ def label(target_id: int, identity: Any, ghost: bool = False) -> str:
 
 
 def intent(decision: Any) -> str:
-    """A decision's reason. Pages mark the guard's with a tag of their own."""
-    return printable(decision.reason.removeprefix("guard: "))
+    """A decision's reason. Where the guard overruled the policy, pages say so with a tag."""
+    return printable(decision.reason.removeprefix("guard: ") if decision.guarded else decision.reason)
 
 
 def distance(metres: float) -> str:

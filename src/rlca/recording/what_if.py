@@ -135,11 +135,11 @@ def _ship(book: Logbook, rows: Records, times_s: Floats, origin: complex, end_s:
     if cut_s <= times_s[-1] < end_s - 1:
         velocity = complex(rows["v_east_mps"][-1], rows["v_north_mps"][-1])
         fixes.append((end_s, places[-1] + velocity * (end_s - times_s[-1])))
-    identity = book.identities.get(int(rows["id"][0]))
+    key = int(rows["id"][0])
     return Target.model_validate(
         {
-            "id": int(rows["id"][0]),
-            "name": identity.name if identity else None,
+            "id": key,
+            "name": wording.label(key, book.identities.get(key)),
             "length_m": round(float(rows["length_m"][-1]), 1),
             "status": Status(rows["status"][-1]).name,
             "track": [(round(time_s, 3), round(place.real, 2), round(place.imag, 2)) for time_s, place in fixes],

@@ -54,9 +54,10 @@ class Report {
   /** Frame our own track and the passes that matter; without an own ship, all the traffic. */
   fit() {
     const { entries, sightings } = this.recording;
-    const ships = entries.east_m.some(known) ? entries : sightings;
-    const passes = [...this.colours.keys()].flatMap((id) => this.recording.targets.get(id).closest ?? []);
-    const near = passes.filter((pass, rank) => rank === 0 || pass.range_m < RLCA.mile_m).map((pass) => pass.target);
+    // A shore feed has a few wild positions, which would shrink the rest to a dot.
+    const middle = (values) => [0.02, 0.98].map((share) => values.slice().sort()[Math.floor(share * values.length)]);
+    const ships = entries.east_m.some(known) ? entries : { east_m: middle(sightings.east_m), north_m: middle(sightings.north_m) };
+    const near = this.passes.map((pass) => pass.target);
     this.chart.fit([...Array.from(ships.east_m, (east, i) => [east, ships.north_m[i]]), ...near]);
     this.chart.follow(false);
   }
@@ -65,6 +66,11 @@ class Report {
     this.selected = this.recording.targets.has(id) ? id : 0;
     this.colours = new Map(this.data.featured.map((featured, rank) => [featured, `t${rank}`]));
     if (this.selected && !this.colours.has(id)) this.colours.set(id, "picked");
+    this.passes = [...this.colours].flatMap(([shown, colour], rank) => {
+      const { closest } = this.recording.targets.get(shown);
+      const matters = closest && (rank === 0 || shown === id || closest.range_m < RLCA.mile_m);
+      return matters ? { ...closest, colour, words: say.distance(closest.range_m) } : [];
+    });
     for (const row of [...byId("verdicts").rows, ...this.events]) {
       const colour = this.colours.get(+row.dataset.target);
       row.style.setProperty("--swatch", colour ? `var(--${colour})` : "");
@@ -106,12 +112,11 @@ class Report {
     const { recording } = this;
     const elapsed = (this.elapsed = clamp(wanted, 0, recording.duration));
     const waters = this.plans.findLast((plan) => plan.entry <= recording.entryAt(elapsed)) ?? this.plans[0];
-    const scene = { own: recording.ownAt(elapsed), targets: [], passes: [], waters, selected: this.selected };
+    const scene = { own: recording.ownAt(elapsed), targets: [], passes: this.passes, waters, selected: this.selected };
     for (const target of recording.targets.values()) {
       const colour = this.colours.get(target.id);
       const ship = recording.targetAt(target, elapsed, Boolean(colour));
       if (ship) scene.targets.push(Object.assign(ship, { colour: colour ?? "other" }));
-      if (colour && target.closest) scene.passes.push({ ...target.closest, colour, words: say.distance(target.closest.range_m) });
     }
     this.chart.draw(scene);
     showConning(scene, recording.intentAt(elapsed));
