@@ -2,6 +2,7 @@
 
 import argparse
 import shlex
+import signal
 import time
 
 from rlca import defaults
@@ -65,6 +66,7 @@ def run(args: argparse.Namespace) -> None:
         arguments = {**wiring.boat_arguments(), "vessel": args.vessel}
         words = shlex.join(f"{name}:={value}" for name, value in arguments.items())
         print(f"Start the boat with:\n\n  ./run boat {words}\n\nthen: ./run rlca helm engage", flush=True)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with contextlib.suppress(KeyboardInterrupt):
             wiring.run(after_step)
         if rig.simulator.finished:  # The boat counts as arrived a little before the helm says so.

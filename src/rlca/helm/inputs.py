@@ -138,7 +138,7 @@ class Inputs:
             if not self._gear.steers_by_turn_rate:
                 instruments.append(self._rudder.problem(now_s))
         heartbeat = self._heartbeat.problem(now_s) if self._needs_heartbeat else ""
-        watches = (self._wall, self._gnss_time, self._position, *self._links)
+        watches: tuple[JumpWatch | Gear, ...] = (self._wall, self._gnss_time, self._position, *self._links)
         return [*(watch.problem(now_s) for watch in watches), *instruments, heartbeat]
 
     def _accept(self, stream: Input, made_s: float, now_s: float) -> bool:

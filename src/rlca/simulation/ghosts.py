@@ -49,8 +49,8 @@ class Ghosts:
                 place = complex(truth["east_m"], truth["north_m"]) * self._turn + self._shift
                 speed_mps, yaw_rad = cmath.polar(complex(truth["v_east_mps"], truth["v_north_mps"]) * self._turn)
                 lat, lon = self._frame.to_geodetic(place.real, place.imag)
-                motion = {"speed_mps": speed_mps * self._pace, "course_deg": self._frame.compass(yaw_rad, lat, lon)}
-                kind = {"length_m": float(truth["length_m"]), "status": Status(truth["status"])}
-                plot = Plot(number, lat, lon, sigma_m=_SIGMA_M, name=f"GHOST {number}", ghost=True, **motion, **kind)
+                plot = Plot(number, lat, lon, sigma_m=_SIGMA_M, name=f"GHOST {number}", ghost=True)
+                plot.speed_mps, plot.course_deg = speed_mps * self._pace, self._frame.compass(yaw_rad, lat, lon)
+                plot.length_m, plot.status = float(truth["length_m"]), Status(truth["status"])
                 lines.append(to_line(plot))
         return lines

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 from scipy.ndimage import uniform_filter1d
 from scipy.optimize import least_squares
 
@@ -119,8 +120,8 @@ def identify(log: TrialLog, base: Vessel) -> Fit:
             raise InputError(f"{log.source}: too little steering: {name} is known only to ±{error:.0%}")
 
     gear = _fit_gear(log, base)
-    k_per_s, t_s, alpha, offset_deg = *best.x[:3], math.degrees(best.x[3])
-    fitted = {"k_per_s": k_per_s, "t_s": t_s, "alpha_s2_per_rad2": alpha, "rudder_offset_deg": offset_deg, **gear}
+    fitted = {"k_per_s": best.x[0], "t_s": best.x[1], "alpha_s2_per_rad2": best.x[2], **gear}
+    fitted["rudder_offset_deg"] = math.degrees(best.x[3])
     rounded = {name: float(f"{round(value, 4):.3g}") for name, value in fitted.items()}
     vessel = base.model_copy(update={**rounded, "reference_speed_mps": speed_mps, "identified": True})
     yaw = Series(*np.concatenate([(stretch.time_s, stretch.yaw_rad) for stretch in stretches], axis=1))
@@ -147,7 +148,7 @@ def _stretches(log: TrialLog) -> list[_Stretch]:
     return [_Stretch(log, times, yaws) for times, yaws in kept]
 
 
-def _covers(series: Series, time_s: Floats) -> Floats:
+def _covers(series: Series, time_s: Floats) -> npt.NDArray[np.bool_]:
     """Whether each time lies between two samples that are close together."""
     after = np.clip(np.searchsorted(series.time_s, time_s), 1, len(series.time_s) - 1)
     before_s, after_s = series.time_s[after - 1], series.time_s[after]

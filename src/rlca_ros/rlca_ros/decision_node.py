@@ -55,7 +55,8 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             if self._planner is None:
                 raise self._error or RuntimeError("the decision node could not be configured")
             self.trigger_activate()
-        self.listen(topics.MISSION, self._take_mission)
+        if settings.missions:
+            self.listen(topics.MISSION, self._take_mission)
         self.listen(topics.HELM_STATUS, self._see_helm)
         self.listen(topics.ASSESSMENT, self._decide)
         self._offer_swap("route", lambda orders, name: replace(orders, route_deg=load_route(name)).checked())

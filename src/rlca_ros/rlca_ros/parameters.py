@@ -52,7 +52,8 @@ class RiskParameters(Parameters):
 
 
 class DecisionParameters(PolicyParameters, Remembering):
-    route: str = Field("", description="a GPX or GeoJSON file; empty: the mission topic")
+    route: str = Field("", description="a GPX or GeoJSON file")
+    missions: bool = Field(True, description="whether a route may also come on the mission topic")
     area: str = Field("", description="a GeoJSON file with the operating area and any keep-out polygons")
     speed_mps: float = Field(TRIAL_SPEED_MPS, ge=0.5, le=50, description="the cruise speed along a route file")
     autostart: bool = Field(True, description="whether to configure and activate without a lifecycle manager")

@@ -101,7 +101,10 @@ GRAPH = Graph(
         Member(
             "risk", parameters.RiskParameters, ("safe_distance_m",), {"safe_distance_m": SAFE_DISTANCE_M}, respawn=True
         ),
-        Member("decision", parameters.DecisionParameters, ("route", "area", "policy"), respawn=True),
+        # A played bag could hold a mission, so routes come only from files.
+        Member(
+            "decision", parameters.DecisionParameters, ("route", "area", "policy"), {"missions": False}, respawn=True
+        ),
         Member("ghosts", parameters.GhostsParameters, when="ghosts", respawn=True),
         recorder(respawn=True),
         console(respawn=True),
