@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import gymnasium
+import numba
 import numpy as np
 import torch
 from stable_baselines3 import DQN
@@ -24,17 +25,26 @@ from rlca.learning.learner import RMSPROP_DECAY, has_bfloat16
 from rlca.learning.recipe import Recipe, load_recipe
 from rlca.learning.task import Evaluation, QFunction
 from rlca.learning.trainer import train
+from rlca.simulation.batch import look_out, make_bridge, man, steer
+from rlca.simulation.generate import generate
+from rlca.simulation.world import World, place_ships
 from rlca.state import Floats
+from rlca.vessel.description import load_vessel
 
 TIMED_STEPS = 600
 GOAL = 0.98
 CAP = 12  # Stable-Baselines3 gets this many times our time.
-OUR_STEPS, EVALUATE_EVERY_STEPS = 2_000_000, 25_600
-MIXED = {
-    "task_settings.traffic": {"mixed": 20_000}
-    | dict.fromkeys(("convergent", "ships", "turning", "passage", "harbour"), 0),
-    "task_settings.held_out": {"mixed": 1000} | dict.fromkeys(("convergent", "ships", "turning"), 0),
-}
+EVALUATE_EVERY_STEPS = 5120
+# A sprint, for both trainers: learning starts early, with four updates for each step of the 256 boats.
+SPRINT = {"replay.start_steps": 2560, "optimiser.updates_per_step": 4 / 256, "budget.steps": 100 * EVALUATE_EVERY_STEPS}
+
+
+def on_mixed(changes: dict[str, Any]) -> dict[str, Any]:
+    """`changes`, and those that leave the default task with plain mixed encounters of 1 to 6 targets."""
+    settings = load_recipe("default").task_settings
+    counts = {"traffic": 20_000, "held_out": 500}
+    kinds = {f"task_settings.{key}": dict.fromkeys(settings[key], 0) | {"mixed": counts[key]} for key in counts}
+    return kinds | changes
 
 
 def now() -> Floats:
@@ -46,17 +56,42 @@ def rate(count: float, seconds: Floats) -> str:
 
 
 def world() -> None:
-    """Steps of the batched worlds, with rewards, observations and restarts, under random actions."""
+    """The world's steps of one second; then whole training steps, with rewards, observations and restarts."""
+    scenarios, vessel, seconds = generate("mixed", 256, 0), load_vessel("lanxin"), 2000
+    for label, with_risk in ("hull, autopilot and targets", False), ("with tracks and the risk stage", True):
+        batch = World(scenarios, vessel)
+        bridge = make_bridge(batch.sea)
+        _zigzag(batch.stage, batch.sea, bridge, 1, with_risk)
+        started = now()
+        _zigzag(batch.stage, batch.sea, bridge, seconds, with_risk)
+        print(f"Batched world, {label}: steps {rate(len(scenarios) * seconds, now() - started)}")
+
     rng = np.random.default_rng(0)
-    for name, changes in ("default", MIXED), ("paper", {}):
+    for name, changes, rounds in ("default", on_mixed({}), 100), ("paper", {}, 1000):
         task = load_recipe(name, {**changes, "boats": 256}).make_task(0)
-        spent, rounds = np.zeros(2), 1000
+        spent = np.zeros(2)
         for _ in range(rounds):
             actions = explore(np.zeros(256, np.int64), task.masks, 1.0, rng)
             started = now()
             task.step(actions)
             spent += now() - started
-        print(f"World of `{name}`, 256 boats: steps {rate(256 * rounds, spent)}")
+        print(f"Task of `{name}`, random actions: steps {rate(256 * rounds, spent)}")
+
+
+@numba.njit(_nrt=False)
+def _zigzag(stage: Any, sea: Any, bridge: Any, seconds: int, with_risk: bool) -> None:
+    """Every boat alters course by half a radian every 10 s, so that its hull is always being integrated."""
+    for slot in range(len(sea.boats)):
+        man(stage, sea, bridge, slot, 30.0, True)
+        bridge.orders[slot].speed_mps = sea.motions[slot].speed_mps
+    for second in range(seconds):
+        for slot in range(len(sea.boats)):
+            bridge.orders[slot].yaw_rad = 0.5 * (second // 10 % 2)
+            steer(stage, sea, bridge, slot)
+            if with_risk:
+                look_out(stage, sea, bridge, slot)
+            else:
+                place_ships(stage, sea, slot)
 
 
 def paper() -> None:
@@ -97,8 +132,8 @@ def paper() -> None:
 
 
 def default() -> None:
-    """Time until 98% of 1,000 unseen mixed encounters are clear and arrived, without the guard."""
-    recipe = load_recipe("default", {**MIXED, "evaluations": OUR_STEPS // EVALUATE_EVERY_STEPS}, steps=OUR_STEPS)
+    """Time until 98% of 500 unseen mixed encounters are clear and arrived, without the guard."""
+    recipe = load_recipe("default", on_mixed({**SPRINT, "evaluations": 100}))
     task = recipe.make_task(0)
     ours = Race(task.evaluate)
     task.evaluate = ours.evaluate  # type: ignore[method-assign]
@@ -107,14 +142,16 @@ def default() -> None:
     ours.report("RLCA", steps)
     print(f"  Peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
 
-    fleet = Fleet(TaskVectorEnv(recipe.boats, "default", changes=MIXED))
+    updates = round(recipe.optimiser.updates_per_step * recipe.boats)
+    fleet = Fleet(TaskVectorEnv(recipe.boats, "default", changes=on_mixed({})))
     model = DQN(
         "MlpPolicy",
         fleet,
         **shared_settings(recipe),
         train_freq=1,
+        gradient_steps=updates,
         n_steps=recipe.returns.n_step,
-        tau=recipe.target.blend,
+        tau=recipe.target.blend * updates,  # It moves its target once a step, and we do at each update.
         target_update_interval=recipe.boats,
         max_grad_norm=recipe.optimiser.max_gradient_norm or 10,
         exploration_initial_eps=recipe.exploration.start,
@@ -133,7 +170,7 @@ def default() -> None:
             theirs.evaluate(q_values)
         return not theirs.is_won() and theirs.spent[1] < CAP * ours.spent[1]
 
-    model.learn(OUR_STEPS, carry_on)
+    model.learn(SPRINT["budget.steps"], carry_on)
     theirs.report("Stable-Baselines3 DQN", model.num_timesteps)
     print(f"  Their time over ours: {'' if theirs.is_won() else 'more than '}{theirs.spent[1] / ours.spent[1]:.1f}")
 

@@ -5,3 +5,4 @@ task_settings:
     obstacles:
     - {fraction: 0.35}
     - {fraction: 0.7, scatter_m: 150}
+optimiser: {updates_per_step: 0.25}

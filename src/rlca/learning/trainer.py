@@ -70,8 +70,8 @@ class Trainer:
         (boats, inputs), actions = task.observations.shape, task.masks.shape[1]
         if recipe.exploration.category_bonus and task.categories() is None:
             raise InputError(f"{recipe.name}: exploration.category_bonus: the task {recipe.task} has no categories")
-        self.learner = Learner(recipe, inputs, actions, seed, device)
         self.replay = ReplayBuffer(recipe.replay, recipe.returns, boats, inputs, actions)
+        self.learner = Learner(recipe, inputs, actions, seed, device)
         self.bonus = CategoryBonus(recipe.exploration.category_bonus)
         self.progress = Progress()
         self._machine = provenance.hardware(device) + (", bfloat16" if self.learner.bfloat16 else "")
