@@ -34,12 +34,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for scenario in generate("mixed", many, seed=1, for_testing=True):
             save_scenario(scenario, Path(folder, f"{scenario.name}.yaml"))
-        for label, words in {
+        trials: dict[str, list[object]] = {
             "One scenario": ["head_on"],
             f"{many // 10:,} mixed": [f"mixed:{many // 10}"],
             f"{many:,} mixed": [f"mixed:{many}"],
             f"{many:,} mixed from files, writing tracks": [folder, "--tracks", Path(folder, "tracks")],
-        }.items():
+        }
+        for label, words in trials.items():
             print("| {} | {:.1f} | {:.1f} | {:.0f} |".format(label, *measure(*words)), flush=True)
 
 
