@@ -2,6 +2,7 @@
 
 import math
 from datetime import UTC, datetime
+from typing import Any
 
 from pyais import encode_dict
 from pynmeagps import calc_checksum
@@ -62,7 +63,7 @@ def vdm_position(
     own: bool = False,
 ) -> str:
     """An AIS position report: type 1, or 18 for Class B, whose status travels in `vdm_static`. `own` makes it VDO."""
-    fields = {
+    fields: dict[str, Any] = {
         "type": 18 if class_b else 1,
         "mmsi": mmsi,
         "status": _code(NAVIGATION_STATUS, status),
@@ -82,7 +83,7 @@ def vdm_static(
 ) -> list[str]:
     """A ship's name and length, with her antenna amidships: type 5, or both parts of type 24 for Class B."""
     length = min(max(round(length_m), 2), 1022)
-    fields = {
+    fields: dict[str, Any] = {
         "mmsi": mmsi,
         "shipname": "".join(letter if " " <= letter <= "_" else "?" for letter in name.upper()[:20]),
         "ship_type": _code(SHIP_TYPE, status),

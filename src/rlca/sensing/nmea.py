@@ -65,17 +65,19 @@ def _signed(value: Any, side: str, sides: tuple[str, str], most: float) -> float
 
 def _position(fields: list[str]) -> tuple[float, float]:
     """Read from the fields themselves: pynmeagps drops TLL's signs, and whole minutes that have no decimal point."""
-    angles = []
-    for text, side, sides, most in ((*fields[:2], ("N", "S"), 90), (*fields[2:4], ("E", "W"), 180)):
-        if not text:
-            raise Skipped("position not available")
-        degrees, minutes = divmod(float(text), 100)
-        if minutes > 60:
-            raise ValueError(text)
-        angles.append(_signed(degrees + minutes / 60, side, sides, most) or 0.0)
-    if not any(angles):
+    lat, lon = _angle(fields[0], fields[1], ("N", "S"), 90), _angle(fields[2], fields[3], ("E", "W"), 180)
+    if lat is None or lon is None or not (lat or lon):
         raise Skipped("position not available")
-    return angles[0], angles[1]
+    return lat, lon
+
+
+def _angle(text: str, side: str, sides: tuple[str, str], most: float) -> float | None:
+    if not text:
+        return None
+    degrees, minutes = divmod(float(text), 100)
+    if minutes > 60:
+        raise ValueError(text)
+    return _signed(degrees + minutes / 60, side, sides, most)
 
 
 def _require_fix(valid: bool, message: Any) -> None:

@@ -160,7 +160,8 @@ class Tracker:
 
     def _identify(self) -> dict[int, Identity]:
         if self._identities is None:
-            contacts, found = self._contacts[: len(self._keys)], {}
+            contacts = self._contacts[: len(self._keys)]
+            found: dict[int, Identity] = {}
             track_ids = contacts["id"][contacts["leader"]].tolist()
             for track_id, (source, number), particulars in zip(track_ids, self._keys, self._particulars, strict=True):
                 mmsi, radar_id, name = found.get(track_id, (None, None, None))
