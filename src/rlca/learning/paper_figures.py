@@ -73,10 +73,10 @@ def single_encounter(scenario: Scenario, track: Floats, title: str) -> Figure:
 
 
 def double_encounter(scenario: Scenario, track: Floats, title: str) -> Figure:
-    """Figures 21 and 22: before the first passing, at each passing, and at the end."""
+    """Figures 21 and 22: the tracks after each quarter of the run."""
     figure = _figure(title, 12, 3.7)
-    passings = sorted(int(np.abs(_sight(target, track)).argmin()) for target in scenario.targets)
-    for axes, row in zip(figure.subplots(1, 4), [passings[0] // 2, *passings, len(track) - 1], strict=True):
+    for quarter, axes in enumerate(figure.subplots(1, 4), 1):
+        row = (len(track) - 1) * quarter // 4
         _chart(axes, scenario, track[: row + 1])
         axes.set_title(f"{track[row, 0]:.0f} s")
         axes.label_outer()
