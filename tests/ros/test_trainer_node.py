@@ -53,16 +53,17 @@ def test_the_world_node_gives_the_transitions_of_the_batched_world(start, probe)
         load_recipe("default", {"boats": 8}).model_copy(update={"task_settings": few}),
         np.random.default_rng(0),
     )
-    # The batched one goes first, so that the node loads its compiled kernels and rounds as it does.
+    # The batched one goes first, so that the node loads its kernels. Loaded ones may round the last bit otherwise.
     batched = recipe.make_task(5)
     remote = RemoteTask(probe, "test", recipe, seed=5)
     endings = 0
     for _ in range(300):
-        assert np.array_equal(remote.observations, batched.observations)
+        np.testing.assert_allclose(remote.observations, batched.observations, atol=1e-5)
         assert np.array_equal(remote.masks, batched.masks)
         actions = (rng.random(batched.masks.shape) * batched.masks).argmax(axis=1)
         theirs, ours = remote.step(actions), batched.step(actions)
-        assert all(map(np.array_equal, theirs, ours))
+        np.testing.assert_allclose(theirs.rewards, ours.rewards, atol=1e-5)
+        assert np.array_equal(theirs.terminated, ours.terminated) and np.array_equal(theirs.truncated, ours.truncated)
         endings += (ours.terminated | ours.truncated).sum()
     assert endings
     with pytest.raises(InputError, match="expected 8 actions"):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from launch import LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, GroupAction, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 
 from rlca_bringup.graph import RESPAWN_DELAY_S, Graph, Plan
@@ -23,7 +23,8 @@ def describe(graph: Graph) -> LaunchDescription:
         DeclareLaunchArgument(name, default_value=default, description=description)
         for name, (default, description) in declared.items()
     ]
-    return LaunchDescription([OpaqueFunction(function=start), *declarations])
+    # The group keeps those defaults from the next graph that the same launch file includes.
+    return LaunchDescription([GroupAction([OpaqueFunction(function=start), *declarations])])
 
 
 def _node(plan: Plan, name: str) -> Node:
