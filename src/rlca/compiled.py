@@ -13,8 +13,6 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 _CONSTANTS = ("defaults.py", "state.py", "units.py", "scenario.py")  # Kernels freeze values from these too.
 _PACKAGE = Path(__file__).resolve().parent
-# Every fast-math licence but those that assume away NaN and infinity, which mark absent values here.
-_FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
 
 
 def _cache_folder() -> str:
@@ -46,7 +44,8 @@ def kernel(function: Function) -> Function:
     others_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
     try:
         # Without reference counts (_nrt), passing arrays between kernels costs nothing.
-        options = {"nogil": True, "error_model": "numpy", "fastmath": _FAST_MATH, "_nrt": False}
+        # Fast-math stays off: with it, a kernel just compiled and one loaded from the cache round differently.
+        options = {"nogil": True, "error_model": "numpy", "_nrt": False}
         dispatcher = numba.jit(nopython=True, **options)(function)
         dispatcher._cache = _LeanCache(function)
         return cast(Function, dispatcher)
