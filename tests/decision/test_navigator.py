@@ -94,7 +94,7 @@ def test_values_that_are_not_finite_stop_the_boat():
 def test_an_alteration_stands_for_twelve_seconds():
     random = np.random.default_rng(0)
     fickle = Policy("fickle", lambda _: random.normal(size=(1, ACTIONS)).astype(np.float32))
-    _, decisions = sail(fickle, [(2000, 0)], ships((900, 0, -5, 0)), 12)
+    _, decisions = sail(fickle, [(2000, 0)], ships((900, 0, 0, 0)), 12)
     assert decisions[0].mask.sum() > 1
     assert [decision.mask.sum() for decision in decisions[1:]] == [1] * 11
 
@@ -120,6 +120,15 @@ def test_guard_overrules_says_why_and_widens_with_uncertainty():
     assert not decide(BLIND, ships((200, 0, -5, 0)), guard=False).guarded
     assert not decide(BLIND, ships((200, 40, -5, 0))).guarded
     assert decide(BLIND, ships((200, 40, -5, 0), position_sigma_m=10.0)).guarded
+
+
+def test_a_boat_gathering_way_under_a_manual_throttle_does_not_turn_to_port():
+    navigator, assessor = Navigator(load_policy("default"), LANXIN, [(2000, 0)], 5.6, throttle=False), Assessor(50)
+    for second, speed_mps in enumerate([0, 0, 2.3, 3.6, 4.4, 4.9, 5.2]):
+        own, tracks = blank(OWN, time_s=second, v_east_mps=speed_mps), ships((1050 - 10 * second, -2, -5.6, 0))
+        decision = navigator.decide(own, tracks, assessor.assess(own, tracks))
+        assert not decision.guarded
+        assert decision.order["yaw_rad"] <= 0
 
 
 def test_with_nothing_safe_the_guard_opens_the_range():

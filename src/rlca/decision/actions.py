@@ -34,14 +34,15 @@ _EACH = ("f8", (ACTIONS,))
 OPTIONS = layout(
     "",
     **dict.fromkeys(("yaw_rad", "speed_share", "speed_mps", "v_east_mps", "v_north_mps"), _EACH),
-    **dict.fromkeys(("lag_s", "horizon_s", "sea_room", "value"), _EACH),
+    **dict.fromkeys(("lag_s", "horizon_s", "sea_room", "value", "port_turn"), _EACH),
     possible=("u1", (ACTIONS,)),
     mask=("u1", (ACTIONS,)),
 )
 """What each action means at this moment.
 
 We reckon on keeping our present velocity for `lag_s` and having the new one after that. `sea_room` is below 1 where an
-action leaves the operating area. `possible` actions are those that this boat can carry out, and `mask` marks those that
+action leaves the operating area, and `value` and `port_turn` rank it for the guard.
+`possible` actions are those that this boat can carry out, and `mask` marks those that
 the policy chooses among.
 """
 

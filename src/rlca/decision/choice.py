@@ -81,6 +81,7 @@ def _value_alternatives(outlook: Record, options: Record, q_values: Floats, is_u
     """Rank actions for the guard. Where the policy has no opinion of them, least delay and least change come first."""
     features = outlook.features
     for action in range(ACTIONS):
+        options.port_turn[action] = features[PORT_TURN, action]
         if is_unvalued:
             breach = features[PORT_TURN, action] + features[INTRUSION, action]
             options.value[action] = -features[DELAY, action] - 0.1 * features[CHANGE, action] - breach

@@ -32,6 +32,8 @@ _MARGIN_SIGMAS = 2.0
 _MOST_DOUBT_DISTANCES = 2.0
 _MARGIN_M = 0.5
 _SUBSTEPS = 2
+_LEAST_PACE = 0.7
+_PORT_TURN_MARGINS = 0.08
 
 
 @kernel
@@ -61,7 +63,8 @@ def guard(
             rollout.clearance = clearance
             return action
         # Once inside a margin, every action starts as close as any other, so how fast it opens the range decides.
-        merit = clearance + 0.05 * min(escape, 2.0)
+        # Between near equals, the rules do.
+        merit = clearance + 0.05 * min(escape, 2.0) - _PORT_TURN_MARGINS * options.port_turn[action]
         if merit > most:
             best, most, rollout.clearance = action, merit, clearance
         action = -1
@@ -93,7 +96,9 @@ def roll_out(
 @kernel
 def horizon(options: Record, pilot: Record, action: int, distance_m: float) -> float:
     """For how long an action must keep `distance_m` clear. A voyage that ends sooner is looked at only to its end."""
-    horizon_s = _HORIZON_S + _HORIZON_TIMES * distance_m / speed_at(pilot, 1.0)
+    # A boat that is only gathering way would otherwise look minutes ahead, and find nothing safe at that speed.
+    speed_mps = max(speed_at(pilot, 1.0), _LEAST_PACE * pilot.cruise_mps)
+    horizon_s = _HORIZON_S + _HORIZON_TIMES * distance_m / speed_mps
     return min(horizon_s, options.horizon_s[action]) if follows(action) else horizon_s
 
 

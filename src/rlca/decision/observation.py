@@ -140,10 +140,11 @@ def track_crossing(x: float, y: float, vx: float, vy: float, her_x: float, her_y
 
 @kernel
 def _forced(features: Floats, pilot: Record) -> int:
-    """An order stands for a while unless it turns out dangerous. With nobody to avoid, the boat follows its route."""
+    """An order stands for a while unless it proves unsafe or barred. With nobody to avoid, we follow the route."""
     if pilot.time_s < pilot.committed_until_s:
         for action in range(ACTIONS):
-            if carries_on(pilot, action) and features[INTRUSION, action] < _URGENT_INTRUSION:
+            is_sound = features[INTRUSION, action] < _URGENT_INTRUSION and features[PORT_TURN, action] < 1.0
+            if is_sound and carries_on(pilot, action):
                 return action
     concern = features[CLOSENESS, FOLLOW] + features[DANGER, FOLLOW]
     return FOLLOW if concern + features[WRONG_SIDE, FOLLOW] + features[ACTION_OWED, FOLLOW] == 0.0 else -1

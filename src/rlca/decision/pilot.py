@@ -26,6 +26,7 @@ _REACHED_M = 25.0  # Inside the 30 m that counts as arrival, with room for the f
 _CORNER_SHARE = 0.2
 _LEAST_SPEED_MPS = 0.5
 _SPEED_ERROR_TIME_S = 10.0
+_MANUAL_SPEED_TIME_S = 1.0  # With a hand on the throttle, the measured speed is all that we know.
 _REJOIN_RAD = math.radians(8.0)  # Less than would read as a turn to port.
 _REJOIN_TIME_S = 30.0
 _QUIET_S = 20.0
@@ -110,7 +111,8 @@ def _keep_time(pilot: Record, own: Record, hull: Record) -> float:
     if abs(lagging_mps) > 1e-6:
         pilot.expected_mps += lagging_mps * (1.0 - math.exp(-dt_s / hull.speed_lag_s))
     error_mps = speed_mps - pilot.expected_mps
-    pilot.speed_error_mps += (error_mps - pilot.speed_error_mps) * dt_s / (dt_s + _SPEED_ERROR_TIME_S)
+    smoothing_s = _SPEED_ERROR_TIME_S if pilot.throttle else _MANUAL_SPEED_TIME_S
+    pilot.speed_error_mps += (error_mps - pilot.speed_error_mps) * dt_s / (dt_s + smoothing_s)
     return dt_s
 
 
