@@ -153,7 +153,7 @@ def test_the_command_trains_for_another_hull(small, tmp_path, capsys):
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_no_folder(arguments, cause, tmp_path, capsys):
-    assert main(["train", *arguments, f"--out={tmp_path}/run"]) == 2
+    assert main(["train", "--minutes=1", *arguments, f"--out={tmp_path}/run"]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line and not (tmp_path / "run").exists()
 

@@ -25,7 +25,7 @@ _YELLOW, _BLUE, _WALL, _NOTHING, _DISTANCE = range(5)
 _COLOURS = np.repeat([_YELLOW, _BLUE], _BANANAS // 2)
 
 
-class BananaEnv(gymnasium.Env[Floats, int]):
+class BananaEnv(gymnasium.Env[Floats, Any]):
     """Each of 7 rays gives what it meets (yellow, blue, wall or nothing) and how far off; then comes the velocity."""
 
     def __init__(self) -> None:

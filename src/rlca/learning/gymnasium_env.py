@@ -1,5 +1,6 @@
 """A recipe's task as a Gymnasium environment, single or vector. Importing `rlca.environments` registers them."""
 
+import copy
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -10,7 +11,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from rlca.learning.recipe import load_recipe
-from rlca.learning.task import Flags, Integers, Step
+from rlca.learning.task import Flags, Integers
 from rlca.state import Floats
 
 _LARGEST = np.finfo(np.float32).max
@@ -46,7 +47,7 @@ class TaskVectorEnv(VectorEnv[Any, Any, Any]):
         if actions.shape != (self.num_envs,) or actions.min() < 0 or actions.max() >= masks.shape[1]:
             raise ValueError(f"expected {self.num_envs} actions from 0 to {masks.shape[1] - 1}, but got {actions}")
         allowed = masks[np.arange(self.num_envs), actions]
-        step = Step(*(part.copy() for part in self.task.step(np.where(allowed, actions, masks.argmax(axis=1)))))
+        step = copy.deepcopy(self.task.step(np.where(allowed, actions, masks.argmax(axis=1))))
         return self.task.observations.copy(), step.rewards, step.terminated, step.truncated, self._info()
 
     def _info(self) -> dict[str, Any]:
