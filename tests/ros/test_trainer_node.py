@@ -53,7 +53,7 @@ def test_the_world_node_gives_the_transitions_of_the_batched_world(start, probe)
         load_recipe("default", {"boats": 8}).model_copy(update={"task_settings": few}),
         np.random.default_rng(0),
     )
-    # The batched one goes first, so that the node loads its kernels. Loaded ones may round the last bit otherwise.
+    # The batched one goes first, so that the node need not compile the kernels too.
     batched = recipe.make_task(5)
     remote = RemoteTask(probe, "test", recipe, seed=5)
     endings = 0
