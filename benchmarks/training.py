@@ -1,6 +1,6 @@
 """Training speed on one core, side by side with Stable-Baselines3's DQN.
 
-python benchmarks/training.py [world] [paper] [default]
+python benchmarks/training.py [tasks] [paper] [default]
 """
 
 import argparse
@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import gymnasium
-import numba
 import numpy as np
 import torch
 from stable_baselines3 import DQN
@@ -25,11 +24,7 @@ from rlca.learning.learner import RMSPROP_DECAY, has_bfloat16
 from rlca.learning.recipe import Recipe, load_recipe
 from rlca.learning.task import Evaluation, QFunction
 from rlca.learning.trainer import train
-from rlca.simulation.batch import look_out, make_bridge, man, steer
-from rlca.simulation.generate import generate
-from rlca.simulation.world import World, place_ships
 from rlca.state import Floats
-from rlca.vessel.description import load_vessel
 
 TIMED_STEPS = 600
 GOAL = 0.98
@@ -55,17 +50,8 @@ def rate(count: float, seconds: Floats) -> str:
     return f"{count / seconds[0]:,.0f} a second ({count / seconds[1]:,.0f} a CPU second)"
 
 
-def world() -> None:
-    """The world's steps of one second; then whole training steps, with rewards, observations and restarts."""
-    scenarios, vessel, seconds = generate("mixed", 256, 0), load_vessel("lanxin"), 2000
-    for label, with_risk in ("hull, autopilot and targets", False), ("with tracks and the risk stage", True):
-        batch = World(scenarios, vessel)
-        bridge = make_bridge(batch.sea)
-        _zigzag(batch.stage, batch.sea, bridge, 1, with_risk)
-        started = now()
-        _zigzag(batch.stage, batch.sea, bridge, seconds, with_risk)
-        print(f"Batched world, {label}: steps {rate(len(scenarios) * seconds, now() - started)}")
-
+def tasks() -> None:
+    """Whole training steps of 256 boats, with rewards, observations and restarts."""
     rng = np.random.default_rng(0)
     for name, changes, rounds in ("default", on_mixed({}), 100), ("paper", {}, 1000):
         task = load_recipe(name, {**changes, "boats": 256}).make_task(0)
@@ -76,22 +62,6 @@ def world() -> None:
             task.step(actions)
             spent += now() - started
         print(f"Task of `{name}`, random actions: steps {rate(256 * rounds, spent)}")
-
-
-@numba.njit(_nrt=False)
-def _zigzag(stage: Any, sea: Any, bridge: Any, seconds: int, with_risk: bool) -> None:
-    """Every boat alters course by half a radian every 10 s, so that its hull is always being integrated."""
-    for slot in range(len(sea.boats)):
-        man(stage, sea, bridge, slot, 30.0, True)
-        bridge.orders[slot].speed_mps = sea.motions[slot].speed_mps
-    for second in range(seconds):
-        for slot in range(len(sea.boats)):
-            bridge.orders[slot].yaw_rad = 0.5 * (second // 10 % 2)
-            steer(stage, sea, bridge, slot)
-            if with_risk:
-                look_out(stage, sea, bridge, slot)
-            else:
-                place_ships(stage, sea, slot)
 
 
 def paper() -> None:
@@ -236,7 +206,7 @@ class Fleet(VecEnv):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (world, paper, default)}
+    parts = {part.__name__: part for part in (tasks, paper, default)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)} (default: all)")
     torch.set_num_threads(1)
