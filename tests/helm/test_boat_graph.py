@@ -304,7 +304,7 @@ def test_a_killed_node_comes_back_and_the_boat_stays_safe_until_engaged(boat, na
         killed.append(boat.graph.nodes()[name].pid)
         os.kill(killed[-1], signal.SIGKILL)
 
-    boat.until(lambda: any(each.role for each in boat.assessment.encounters))
+    boat.until(lambda: boat.assessment and boat.assessment.encounters)
     boat.provoke(kill, "fault", reason)
     boat.assert_made_safe()
     boat.until(lambda: not boat.status.refusals)
