@@ -28,8 +28,8 @@ def cases() -> dict[str, tuple[str, str]]:
     """Each case's file name and content."""
     aliases = "a0: &a0 [1, 1]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 40))
     return {
-        "A route of 20 waypoints": ("short.json", scenario(20, 3)),
-        "A route of 200 waypoints": ("long.json", scenario(200, 3)),
+        "A route of 10 waypoints": ("short.json", scenario(10, 3)),
+        "A route of 100 waypoints": ("long.json", scenario(100, 3)),
         "Too many waypoints": ("route.json", scenario(limits.MAX_WAYPOINTS + 1, leg_m=10)),
         "Too many targets": ("targets.json", scenario(targets=limits.MAX_TARGETS + 1)),
         "Too long a voyage": ("voyage.json", scenario(leg_m=5e6)),
