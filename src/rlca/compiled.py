@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
@@ -12,6 +12,7 @@ from numba.core.caching import FunctionCache
 Function = TypeVar("Function", bound=Callable[..., object])
 
 _CONSTANTS = ("defaults.py", "state.py", "units.py", "scenario.py")  # Kernels freeze values from these too.
+_CONFIG: Any = numba.config  # It sets its attributes as it starts, out of a type checker's sight.
 _PACKAGE = Path(__file__).resolve().parent
 
 
@@ -22,7 +23,7 @@ def _cache_folder() -> str:
         source = path.read_bytes()
         if b"@kernel" in source or path.name in _CONSTANTS:
             digest.update(source)
-    return str(Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("rlca"), digest.hexdigest()[:16]))
+    return str(Path(_CONFIG.CACHE_DIR or platformdirs.user_cache_dir("rlca"), digest.hexdigest()[:16]))
 
 
 _CACHE_FOLDER = _cache_folder()
@@ -41,13 +42,12 @@ class _LeanCache(FunctionCache):
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use and keep the result on disk. Kernels never allocate: callers pass arrays."""
-    others_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
+    others_folder, _CONFIG.CACHE_DIR = _CONFIG.CACHE_DIR, _CACHE_FOLDER
     try:
         # Without reference counts (_nrt), passing arrays between kernels costs nothing.
         # Fast-math stays off: with it, a kernel just compiled and one loaded from the cache round differently.
-        options = {"nogil": True, "error_model": "numpy", "_nrt": False}
-        dispatcher = numba.jit(nopython=True, **options)(function)
+        dispatcher = numba.njit(nogil=True, error_model="numpy", _nrt=False)(function)  # type: ignore[call-overload]
         dispatcher._cache = _LeanCache(function)
         return cast(Function, dispatcher)
     finally:
-        numba.config.CACHE_DIR = others_folder
+        _CONFIG.CACHE_DIR = others_folder

@@ -78,7 +78,8 @@ class ClearanceTask(Task):
         if any(target.route for scenario in scenarios for target in scenario.targets):
             raise InputError("task_settings: scenarios with steered targets can be evaluated, but not trained on")
         stage = pack(scenarios, vessel.length_m)
-        new_mps = np.exp(random.uniform(*np.log(variety.speed_mps), len(scenarios)))
+        low, high = np.log(variety.speed_mps)
+        new_mps = np.exp(random.uniform(low, high, len(scenarios)))
         is_other = random.random(len(scenarios)) < variety.other_speed
         stage = stage.paced(np.where(is_other, new_mps / stage.passages["speed_mps"], 1.0))
 
@@ -86,9 +87,8 @@ class ClearanceTask(Task):
         self._sea.boats["random"], self._sea.boats["finished"] = random.integers(2**63, size=boats), True
         self._bridge = make_bridge(self._sea)
         shares = variety.model_dump(include={"realistic", "no_throttle", "other_hull", "wider_distance"})
-        spans = zip(
-            VARIETY.names[4:], (*variety.k, *variety.t, *variety.rudder_rate, variety.rudder_lag_s), strict=True
-        )  # type: ignore[index]
+        names = "k_low", "k_high", "t_low", "t_high", "rate_low", "rate_high", "lag_s"
+        spans = zip(names, (*variety.k, *variety.t, *variety.rudder_rate, variety.rudder_lag_s), strict=True)
         rules = blank(VARIETY, **shares, **dict(spans)), blank(COSTS, **settings.costs.model_dump()), SAFE_DISTANCE_M
         self._world = stage, self._sea, self._bridge, vessel.hull(), np.array([IDEAL, REALISTIC]), *rules
         self.observations = np.zeros((boats, observation.SIZE), np.float32)

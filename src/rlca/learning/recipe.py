@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from rlca import documents, resources
+from rlca import defaults, documents, resources
 from rlca.documents import Document
 from rlca.errors import InputError
 from rlca.learning.task import Task
@@ -179,7 +179,7 @@ def load_recipe(
         content = _merge(content, value)
     if minutes is not None or steps is not None:
         content["budget"] = {"minutes": minutes, "steps": steps}
-    hull = vessel or content.get("vessel", "lanxin")
+    hull = vessel or content.get("vessel", defaults.VESSEL)
     content["vessel"] = load_vessel(hull) if isinstance(hull, str | Path) else hull
     return documents.validate(Recipe, content, path)
 
