@@ -52,8 +52,6 @@ def run(args: argparse.Namespace) -> None:
 
     recipe = load_recipe(args.recipe, dict(args.set), vessel=args.vessel, minutes=args.minutes, steps=args.steps)
     require_training_packages()
-    if not recipe.budget.minutes:
-        recipe.compile_task()
 
     from rich import progress as bars
 

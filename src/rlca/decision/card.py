@@ -67,7 +67,7 @@ class ModelCard(Document):
     actions: Actions
     coverage: Coverage
     training: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies it)
-    """The command, seed and scores, for people to read."""
+    """Anything that a model's maker wants to keep with it. Our own trainer writes a card beside the model instead."""
 
     @classmethod
     def for_clearance(cls, coverage: Coverage) -> Self:

@@ -1,9 +1,7 @@
 """The recipe file: a task, a network, and each part of the method as a switch."""
 
-import multiprocessing
 import pkgutil
 from collections.abc import Mapping
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -145,18 +143,6 @@ class Recipe(Document):
         if resumed_at_step:
             seed = int(np.random.default_rng([seed, resumed_at_step]).integers(2**31))
         return cls(settings, self.vessel, self.boats, seed)
-
-    def compile_task(self) -> None:
-        """Have another process fill the cache with the task's kernels.
-
-        Kernels round differently in the process that compiled them than in those that load them, and a first run
-        would then give another model than its repeats.
-        """
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            pool.submit(self._try_task).result()
-
-    def _try_task(self) -> None:
-        self.make_task(0)
 
 
 def load_recipe(

@@ -93,7 +93,8 @@ def convert(content: Any, path: Path) -> dict[str, Any]:
 
     def lay_out(ship: _Ship, field: str) -> tuple[list[complex], list[float], float]:
         """A ship's corners, her speed on each leg, and her first course."""
-        positions = [place.position for place in ship.waypoints or [ship.initial]]
+        positions: list[_Position | None] = [waypoint.position for waypoint in ship.waypoints]
+        positions = positions or [ship.initial.position]
         corners = [complex(*project(position.lon, position.lat)) for position in positions if position]
         if not corners:
             raise InputError(f"{path}: {field}: needs waypoints or initial.position")
