@@ -131,6 +131,15 @@ def test_a_boat_gathering_way_under_a_manual_throttle_does_not_turn_to_port():
         assert decision.order["yaw_rad"] <= 0
 
 
+def test_guard_refuses_a_barred_turn_to_port_unless_nothing_else_is_safe(tmp_path):
+    to_port = Policy("to port", lambda _: np.array([[-offset for offset, _ in ALTERATIONS]], np.float32))
+    decision = decide(to_port, ships((900, 0, -5, 0)))
+    assert (decision.guarded, decision.target_id, decision.rule) == (True, 11, "14")
+    assert decision.order["yaw_rad"] <= 0 < decide(to_port, ships((900, 0, -5, 0)), guard=False).order["yaw_rad"]
+    wall = area(tmp_path, box(-300, -300, 900, -12, "keep_out"))
+    assert decide(to_port, ships((150, 0, -5, 0)), area=wall).order["yaw_rad"] > 0
+
+
 def test_with_nothing_safe_the_guard_opens_the_range():
     decision = decide(BLIND, ships((20, 8, 0, 0)))
     assert "nothing is safe" in decision.reason

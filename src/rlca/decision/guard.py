@@ -18,12 +18,13 @@ ROLLOUT = layout(
     motion=MOTION,
     path=("f8", (PATH_POINTS, 2)),
     threat_row="i8",
+    was_barred="?",
     tried=("u1", (ACTIONS,)),
 )
 """A hull's motion as it carries out an action, and its path at every `step_s`. After that it runs straight.
 
 `clearance` is that of the action last chosen, in margins, and `threat_row` is the target that made the proposal unsafe
-(−1: none did).
+(−1: none did). `was_barred` says that the proposal was a turn to port against the rules.
 """
 
 _HORIZON_TIMES = 3.0  # In times to sail one safe distance,
@@ -34,6 +35,7 @@ _MARGIN_M = 0.5
 _SUBSTEPS = 2
 _LEAST_PACE = 0.7
 _PORT_TURN_MARGINS = 0.08
+_BARRED_VALUE = 1e9
 
 
 @kernel
@@ -48,16 +50,20 @@ def guard(
     proposed: int,
     order: Record,
 ) -> int:
-    """`proposed` if it is safe, else the safe action of highest value, else the one with most clearance."""
+    """`proposed` if it is safe, else the safe action of highest value, else the one with most clearance.
+
+    A turn to port that the rules bar comes after every other action, even when it is the one proposed.
+    """
     for action in range(ACTIONS):
         rollout.tried[action] = not options.possible[action]
-    action = best = proposed
+    rollout.threat_row, rollout.was_barred = -1, _is_barred(options, proposed)
+    action = best = _best_untried(rollout, options) if rollout.was_barred else proposed
     most = -math.inf
     while action >= 0:
         rollout.tried[action] = True
         clearance, escape, row = _clearance(rollout, options, pilot, own, hull, tracks, encounters, action, order)
-        if action == proposed:
-            rollout.threat_row = row if clearance < 1.0 else -1
+        if clearance < 1.0 and rollout.threat_row < 0 and (action == proposed or rollout.was_barred):
+            rollout.threat_row = row
         clearance = min(clearance, options.sea_room[action])
         if clearance >= 1.0:
             rollout.clearance = clearance
@@ -67,10 +73,23 @@ def guard(
         merit = clearance + 0.05 * min(escape, 2.0) - _PORT_TURN_MARGINS * options.port_turn[action]
         if merit > most:
             best, most, rollout.clearance = action, merit, clearance
-        action = -1
-        for other in range(ACTIONS):
-            if not rollout.tried[other] and (action < 0 or options.value[other] > options.value[action]):
-                action = other
+        action = _best_untried(rollout, options)
+    return best
+
+
+@kernel
+def _is_barred(options: Record, action: int) -> bool:
+    return options.port_turn[action] >= 1.0
+
+
+@kernel
+def _best_untried(rollout: Record, options: Record) -> int:
+    """The next action to try, or −1."""
+    best, most = -1, -math.inf
+    for action in range(ACTIONS):
+        value = options.value[action] - _BARRED_VALUE * _is_barred(options, action)
+        if not rollout.tried[action] and (best < 0 or value > most):
+            best, most = action, value
     return best
 
 

@@ -17,6 +17,7 @@ from rlca.decision.reasons import explain
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.errors import InputError
 from rlca.risk.assessor import Assessor
+from rlca.risk.roles import bars_port_turn, stands_on
 from rlca.state import ORDER, OWN, TRACK, Floats, Record, Records, Steering, blank
 from rlca.vessel.description import Vessel
 
@@ -79,6 +80,8 @@ class Navigator:
         self.decide(own, tracks, Assessor().assess(own, tracks))
         roll_out(self._rollout, self._options, self._pilot, own, self._hull, 0, blank(ORDER))
         horizon(self._options, self._pilot, 0, SAFE_DISTANCE_M)
+        for role_test in stands_on, bars_port_turn:  # Reasons call these from Python.
+            role_test(0)
         self.reset()
 
     def decide(self, own: Record, tracks: Records, encounters: Records) -> Decision:

@@ -3,7 +3,7 @@
 import math
 
 from rlca.decision.actions import FOLLOW
-from rlca.risk.roles import RULES, stands_on
+from rlca.risk.roles import RULES, bars_port_turn, stands_on
 from rlca.state import Record, Records, Role, Steering
 
 _DUTIES = {
@@ -27,7 +27,8 @@ def explain(
     if pilot["arrived"]:
         return "arrived: stop", 0, ""
     manoeuvre = _manoeuvre(pilot, order)
-    if has_guard and (guarded or rollout["clearance"] < 1.0):
+    was_barred = guarded and rollout["was_barred"] and rollout["clearance"] >= 1.0
+    if has_guard and not was_barred and (guarded or rollout["clearance"] < 1.0):
         row = rollout["threat_row"]
         target_id = int(encounters[row]["id"]) if row >= 0 else 0
         cause = "passes too close" if target_id else "does not keep to the area"
@@ -35,6 +36,10 @@ def explain(
         return f"guard: the proposal {cause}; {remedy}: {manoeuvre}", target_id, "8" if target_id else ""
 
     rows, roles = [row for row in outlook["row"].tolist() if row >= 0], encounters["role"]
+    if was_barred:
+        row = next((row for row in range(len(roles)) if bars_port_turn(roles[row])), None)
+        target_id, rule = (0, "7") if row is None else (int(encounters[row]["id"]), RULES[Role(roles[row])])
+        return f"guard: the proposal turns to port against Rule {rule}; instead: {manoeuvre}", target_id, rule
     if not rows or (outlook["forced"] == FOLLOW and not roles.any()):
         return manoeuvre, 0, ""
     row = next((row for row in rows if roles[row]), rows[0])
