@@ -45,6 +45,15 @@ def test_a_ship_is_avoided_only_while_she_is_there():
     assert verdicts([scenario], "hold")[0].faults == ("too_close",)
 
 
+@pytest.mark.parametrize(("status", "holds_on"), [("power", True), ("sailing", False), ("fishing", False)])
+def test_a_vessel_with_the_right_of_way_is_given_way_to_even_from_port(status, holds_on):
+    ship = {"id": 1, "east_m": -480, "north_m": 600, "course_deg": 90, "speed_mps": 4, "status": status}
+    scenario = northwards(targets=[ship])
+    (voyage,) = sail([scenario], load_policy("default"), LANXIN)
+    assert np.allclose(voyage.track[:60, 4:], (5, 0), atol=1e-3) == holds_on
+    assert score(scenario, voyage).clean
+
+
 def test_a_voyage_depends_on_the_seed_but_not_on_its_batch():
     scenarios, policy = generate("turning", 4, 5), load_policy("vo")
     together = sail(scenarios, policy, LANXIN, sensors="realistic", seed=3)[2].track
