@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import numpy as np
 import onnx
@@ -50,6 +53,21 @@ def test_a_file_that_is_no_model_is_refused(tmp_path):
     (tmp_path / "notes.onnx").write_text("not a model")
     with pytest.raises(InputError, match=r"notes\.onnx: not a usable ONNX model"):
         load_policy(tmp_path / "notes.onnx")
+
+
+def test_weights_in_a_second_file_are_refused_even_from_the_folder_that_holds_it(tmp_path, monkeypatch):
+    onnx.save(onnx.load(resources.find("model", "default")), tmp_path / "split.onnx", save_as_external_data=True)
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=r"split\.onnx: its weights are in another file"):
+        load_policy(tmp_path / "split.onnx")
+
+
+def test_onnx_runtime_keeps_no_telemetry(tmp_path):
+    """Left alone, it stores a device id and a queue of events to upload in the user's cache folder."""
+    script = "from rlca.decision.policy import load_policy; load_policy('default')"
+    kept = {name: os.environ[name] for name in ("PYTHONPATH", "LD_LIBRARY_PATH") if name in os.environ}
+    subprocess.run([sys.executable, "-c", script], env=kept | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.rglob("*onnxruntime*"))
 
 
 def test_the_card_knows_which_hulls_and_speeds_it_covers():

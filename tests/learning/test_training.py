@@ -2,13 +2,13 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from rlca import resources
 from rlca.cli import main
+from rlca.decision.onnx_network import OnnxNetwork
 from rlca.decision.policy import load_policy
 from rlca.errors import InputError
 from rlca.learning.checkpoint import load_checkpoint
@@ -54,8 +54,8 @@ def test_it_learns_the_true_values_of_a_small_task_and_keeps_the_best_policy(sma
     result = train(load_recipe("paper", small | changes, steps=1500), tmp_path, task=task)
     assert task.seen[-1][:2, :2] == pytest.approx(np.array([[0.1, 0.5], [0.1, 1.0]]), abs=0.02)
     assert (result.best_score, result.score) == (3.0, 2.0)
-    kept = onnxruntime.InferenceSession(tmp_path / "policy.onnx").run(None, {"observation": np.eye(3, dtype="f4")})
-    assert kept[0] == pytest.approx(task.seen[1], abs=1e-5)
+    kept = OnnxNetwork((tmp_path / "policy.onnx").read_bytes())(np.eye(3, dtype="f4"))
+    assert kept == pytest.approx(task.seen[1], abs=1e-5)
 
 
 def test_a_run_leaves_its_policy_card_metrics_and_curve(finished, recipe):

@@ -9,11 +9,10 @@ import numpy as np
 from rlca import resources
 from rlca.decision.actions import ACTIONS, FOLLOW
 from rlca.decision.card import ModelCard
+from rlca.decision.onnx_network import INPUT, NO_FOLDER, OUTPUT, OnnxNetwork
 from rlca.decision.velocity_obstacles import velocity_obstacle_values
 from rlca.errors import InputError
 from rlca.state import Floats
-
-INPUT, OUTPUT = "observation", "q_values"
 
 
 @dataclass(frozen=True)
@@ -50,21 +49,13 @@ def _hold_values(observations: Floats) -> Floats:
 
 
 def _load_model(path: Path) -> Policy:
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    # The network is too small to gain from threads, and idle ones spin on the boat's few cores.
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
     try:
-        session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        q_values = OnnxNetwork(path.read_bytes())
     except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        if NO_FOLDER in str(error):
+            raise InputError(f"{path}: its weights are in another file: export it with external_data=False") from error
         raise InputError(f"{path}: not a usable ONNX model: {' '.join(str(error).split())}") from error
-    card = ModelCard.from_metadata(session.get_modelmeta().custom_metadata_map, path)
-
-    def q_values(observations: Floats) -> Floats:
-        return session.run([OUTPUT], {INPUT: observations})[0]
-
+    card = ModelCard.from_metadata(q_values.metadata, path)
     expected = f"'{INPUT}' [batch, {card.observation_size}] to '{OUTPUT}' [batch, {card.action_count}], in float32"
     try:
         trial = q_values(np.zeros((2, card.observation_size), np.float32))

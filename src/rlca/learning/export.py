@@ -7,9 +7,9 @@ from collections.abc import Mapping
 
 import numpy as np
 import onnx
-import onnxruntime
 import torch
 
+from rlca.decision.onnx_network import INPUT, OUTPUT, OnnxNetwork
 from rlca.state import Floats
 
 OPSET = 17
@@ -28,9 +28,9 @@ def to_onnx(network: torch.nn.Module, observations: Floats, metadata: Mapping[st
             network,
             (examples[:1],),
             buffer,  # type: ignore[arg-type]
-            input_names=["observation"],
-            output_names=["q_values"],
-            dynamic_axes={"observation": {0: "batch"}, "q_values": {0: "batch"}},
+            input_names=[INPUT],
+            output_names=[OUTPUT],
+            dynamic_axes={INPUT: {0: "batch"}, OUTPUT: {0: "batch"}},
             opset_version=OPSET,
             dynamo=False,
         )
@@ -41,11 +41,7 @@ def to_onnx(network: torch.nn.Module, observations: Floats, metadata: Mapping[st
     model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = expected.shape[1]
     onnx.helper.set_model_props(model, dict(metadata))
     content = model.SerializeToString()
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
-    error = np.abs(session.run(None, {"observation": examples.numpy()})[0] - expected).max()
+    error = np.abs(OnnxNetwork(content)(examples.numpy()) - expected).max()
     if not error <= TOLERANCE * max(1.0, np.abs(expected).max()):
         raise RuntimeError(f"the exported model differs from the torch network by {error:.3g}")
     return content
