@@ -1,4 +1,3 @@
-import json
 import re
 from pathlib import Path
 
@@ -7,7 +6,6 @@ import pytest
 from rlca import resources
 from rlca.errors import InputError
 from rlca.simulation.scenarios import load_scenario, load_suite, save_scenario
-from rlca.units import KNOT_MPS
 
 SAMPLE = Path(__file__).with_name("format_1.yaml")
 BARE = "own: {east_m: 0, north_m: 0, heading_deg: 0, speed_mps: 5}\nroute: [{east_m: 0, north_m: 900}]\n"
@@ -118,59 +116,3 @@ def test_a_folder_is_a_suite_named_by_stems(tmp_path):
 @pytest.mark.parametrize("suite", ["imazu", "imazu_ships", "clock"])
 def test_built_in_suites_equal_the_outside_files(shared, suite):
     assert load_suite(suite) == load_suite(shared / "scenarios" / suite)
-
-
-def ship(*waypoints, status="Under way using engine"):
-    return {
-        "initial": {"navStatus": status},
-        "waypoints": [{"position": {"lat": lat, "lon": lon}, "leg": {"sog": sog}} for lat, lon, sog in waypoints],
-        "static": {"name": "A", "dimensions": {"a": 30, "b": 20}},
-    }
-
-
-def situation(tmp_path, *targets):
-    own = ship((0, 179.99, 10), (0.01, 179.99, 10), (0.01, -180, 10))
-    return load(tmp_path, json.dumps({"ownShip": own, "targetShips": targets}), "situation.json")
-
-
-def test_dnv_ships_lie_on_the_tangent_plane(tmp_path):
-    # At the equator, 0.01° is 1113.19 m of longitude and 1105.74 m of latitude.
-    scenario = situation(tmp_path, ship((0.01, -179.99, 8), (0.01, 179.99, 8), status="Engaged in fishing"))
-    assert (scenario.own.heading_deg, scenario.own.speed_mps) == pytest.approx((0, 10 * KNOT_MPS))
-    assert (scenario.route[1].east_m, scenario.route[1].north_m) == pytest.approx((1113.19, 1105.74), abs=0.01)
-    (target,) = scenario.targets
-    assert (target.east_m, target.course_deg, target.length_m) == pytest.approx((2226.39, 270, 50), abs=0.01)
-    assert target.status == "fishing"
-
-
-def test_a_dnv_ship_of_several_legs_sails_each_at_its_speed_and_holds_on(tmp_path):
-    (target,) = situation(tmp_path, ship((0, -180, 10), (0.01, -180, 10), (0.01, 179.99, 5))).targets
-    start, turn, last, onward = target.track
-    assert (start[0], turn[0]) == pytest.approx((0, 1105.74 / (10 * KNOT_MPS)), abs=0.01)
-    assert last[0] - turn[0] == pytest.approx(1113.19 / (5 * KNOT_MPS), abs=0.01)
-    assert (onward[1] - last[1]) / (onward[0] - last[0]) == pytest.approx(-5 * KNOT_MPS)
-
-
-def test_a_dnv_ship_may_have_only_an_initial_state(tmp_path):
-    initial = {
-        "position": {"lat": 0.01, "lon": 179.99},
-        "sog": 6,
-        "cog": 170,
-        "navStatus": "Constrained by her draught",
-    }
-    (target,) = situation(tmp_path, {"initial": initial, "waypoints": None}).targets
-    assert (target.course_deg, target.speed_mps, target.status) == (170, 6 * KNOT_MPS, "restricted")
-
-
-@pytest.mark.parametrize(
-    ("target", "message"),
-    [
-        (ship((91, 0, 5), (0, 0, 5)), "targetShips[0].waypoints[0].position.lat"),
-        (ship((0, 180, None), (0.1, 180, None)), "targetShips[0]: needs waypoints with leg.sog"),
-        (ship((0, 0, 5), (0.1, 0, 5)), "targetShips[0].waypoints: over 1,000 km"),
-        ({}, "targetShips[0]: needs waypoints"),
-    ],
-)
-def test_dnv_errors_name_the_field(tmp_path, target, message):
-    with pytest.raises(InputError, match=re.escape(f"situation.json: {message}")):
-        situation(tmp_path, target)

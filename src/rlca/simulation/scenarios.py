@@ -9,6 +9,7 @@ import yaml
 from rlca import documents, resources
 from rlca.errors import InputError
 from rlca.simulation import dnv
+from rlca.simulation.dnv_schema import is_situation
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.suites import SUITES
 
@@ -26,7 +27,7 @@ def load_scenario(name_or_file: str | Path) -> Scenario:
         raise InputError(f"{name_or_file}: is a suite; name one of its scenarios, such as {name_or_file}_01")
     path = resources.find("scenario", name_or_file)
     content = documents.without_nulls(documents.read(path))
-    if dnv.is_situation(content):
+    if is_situation(content):
         content = documents.without_nulls(dnv.convert(content, path))
     scenario = documents.validate(Scenario, _numbered(content), path)
     return scenario if scenario.name else scenario.model_copy(update={"name": path.stem})
