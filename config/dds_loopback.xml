@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Fast DDS on the loopback interface alone. ROS's LOCALHOST discovery range still listens on every interface.
+<!-- Fast DDS on the loopback interface alone.
      Shared memory is left out, because a killed process can leave its segments locked. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
@@ -10,7 +10,7 @@
       <maxInitialPeersRange>32</maxInitialPeersRange>
     </transport_descriptor>
   </transport_descriptors>
-  <participant profile_name="boat" is_default_profile="true">
+  <participant profile_name="rlca" is_default_profile="true">
     <rtps>
       <useBuiltinTransports>false</useBuiltinTransports>
       <userTransports><transport_id>loopback</transport_id></userTransports>

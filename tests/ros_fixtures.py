@@ -17,9 +17,12 @@ def domain(monkeypatch):
     pytest.importorskip("rlca_interfaces.msg", reason="needs the ROS workspace: use ./run test")
     import domain_coordinator
 
+    from rlca_ros.dds import loopback_environment
+
     with domain_coordinator.domain_id() as domain_id:
         monkeypatch.setenv("ROS_DOMAIN_ID", str(domain_id))
-        monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+        for name, value in loopback_environment().items():
+            monkeypatch.setenv(name, value)
         yield domain_id
 
 

@@ -15,7 +15,7 @@
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-transforms3d</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
-  <exec_depend>rclpy</exec_depend>
+  <exec_depend version_gte="7.1.4">rclpy</exec_depend>
   <exec_depend>rlca</exec_depend>
   <exec_depend>rlca_interfaces</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>

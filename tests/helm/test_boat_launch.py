@@ -21,8 +21,7 @@ from rlca_ros import topics
 
 
 @pytest.fixture
-def wiring(tmp_path, monkeypatch):
-    monkeypatch.setenv("FASTRTPS_DEFAULT_PROFILES_FILE", "")  # The launch sets it, and this puts it back.
+def wiring(tmp_path):
     rig, ending = Rig(load_scenario("three_ships"), load_vessel("lanxin")), threading.Event()
     with contextlib.closing(Wiring(rig, tmp_path, "pty", "pty")) as wiring:
         thread = threading.Thread(target=wiring.run, args=(lambda: True, ending))

@@ -109,5 +109,5 @@ def test_package_xml_names_every_ros_package_that_is_imported(package):
             r"^ *(?:from|import) (\w+_(?:msgs|srvs|interfaces)|rclpy|ament\w*|launch\w*|rlca\w*)\b", sources, re.M
         )
     )
-    declared = set(re.findall(r"<(?:exec_)?depend>([\w-]+)<", (folder / "package.xml").read_text()))
+    declared = set(re.findall(r"<(?:exec_)?depend[^>]*>([\w-]+)<", (folder / "package.xml").read_text()))
     assert imported - {package} == {name for name in declared if not name.startswith(("python3-", "ros2"))}

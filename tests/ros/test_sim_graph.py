@@ -115,3 +115,15 @@ def test_a_node_alone_answers_a_plain_publisher_and_ignores_other_runs(start, pr
     (encounter,) = answers[-1].encounters
     assert (encounter.id, encounter.role, encounter.safe_distance_m) == (4, msg.Encounter.HEAD_ON, 40)
     assert (encounter.dcpa_m, encounter.tcpa_s) == pytest.approx((0, 50), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("words", "discovery"),
+    [(("rlca_bringup", "sim", "speedup:=1"), "SUBNET"), (("rlca_ros", "risk"), "LOCALHOST")],
+)
+def test_dds_listens_on_loopback_only(start, probe, monkeypatch, words, discovery):
+    monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", discovery)
+    monkeypatch.delenv("FASTRTPS_DEFAULT_PROFILES_FILE")
+    process = psutil.Process(start(*words).pid)
+    probe.until(lambda: "risk" in probe.get_node_names())
+    assert {each.laddr.ip for each in process.net_connections() if each.laddr} == {"127.0.0.1"}

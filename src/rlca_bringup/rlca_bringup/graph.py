@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 from pydantic.fields import FieldInfo
@@ -14,6 +14,7 @@ from pydantic.fields import FieldInfo
 from rlca import documents
 from rlca.documents import Document
 from rlca.errors import InputError
+from rlca_ros.dds import loopback_environment
 from rlca_ros.parameters import Parameters
 
 RESPAWN_DELAY_S = 0.2
@@ -25,6 +26,9 @@ class Arguments(Document):
     namespace: str = Field("", pattern=r"^/?([A-Za-z]\w*(/[A-Za-z]\w*)*)?$", description="of every node and topic")
     params_file: str = Field("", description="a ROS parameter file; arguments win over it")
     run_id: str = Field("", description="give one to add nodes by hand; empty: a new one")
+    dds: Literal["loopback", "system"] = Field(
+        "loopback", description="loopback: DDS listens on this machine only; system: as the environment says"
+    )
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,11 @@ class Plan:
     """Each node's parameters."""
     held: list[object] = field(default_factory=list)
     """What `Graph.prepare` wants kept for as long as the graph runs, such as a lock."""
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """What every node's process gets, over the launcher's own."""
+        return loopback_environment() if self.arguments.dds == "loopback" else {}
 
     def ros_arguments(self, name: str) -> list[str]:
         """One node's command line."""

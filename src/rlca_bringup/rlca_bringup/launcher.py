@@ -41,6 +41,7 @@ def _node(plan: Plan, name: str) -> Node:
         package="rlca_ros",
         executable=name,
         arguments=plan.ros_arguments(name),
+        additional_env=plan.environment,
         output="screen",
         respawn=plan.members[name].respawn,
         respawn_delay=RESPAWN_DELAY_S,

@@ -1,6 +1,7 @@
 """Starts a graph without `ros2 launch`."""
 
 import importlib
+import os
 import sys
 from collections.abc import Sequence
 
@@ -22,6 +23,7 @@ def main(name: str, words: Sequence[str]) -> int:
     except (InputError, OSError) as error:
         print(f"rlca: {error}", file=sys.stderr)
         return BAD_INPUT
+    os.environ.update(plan.environment)
     if not graph.one_process or _SEPARATE in words:
         return supervise(plan)
     from rlca_ros.process import host  # A supervisor has no use for rclpy's memory.

@@ -14,6 +14,7 @@ from rlca.errors import InputError
 from rlca_interfaces.msg import Decision, HelmStatus
 from rlca_interfaces.srv import Load, Trial
 from rlca_ros import topics
+from rlca_ros.dds import confine_if_local
 
 _SERVICES = {
     **{name: (f"helm/{name}", Trigger) for name in ("engage", "standby", "stop")},
@@ -69,6 +70,7 @@ class HelmClient(Node):
 
 @contextmanager
 def connect(namespace: str, timeout_s: float) -> Iterator[HelmClient]:
+    confine_if_local()
     rclpy.init(args=[], signal_handler_options=rclpy.SignalHandlerOptions.NO)
     try:
         yield HelmClient(namespace, timeout_s)

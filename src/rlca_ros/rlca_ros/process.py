@@ -15,6 +15,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from rlca.errors import InputError
 from rlca_ros import BAD_INPUT, STOP_SIGNALS
+from rlca_ros.dds import confine_if_local
 from rlca_ros.stage import Stage
 
 _POLL_S = 0.1
@@ -33,6 +34,7 @@ def host(members: Mapping[str, Sequence[str]]) -> int:
     signals: list[int] = []
     for number in STOP_SIGNALS:
         signal.signal(number, lambda number, _: signals.append(number))
+    confine_if_local()
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     try:
         with ExitStack() as closing:

@@ -3,11 +3,10 @@
 import os
 import socket
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field
 
-from rlca import resources
 from rlca.errors import InputError
 from rlca.helm.settings import ROS, SAFE_DISTANCE_M
 from rlca.helm.steering import check_steering
@@ -17,6 +16,7 @@ from rlca.vessel.description import load_vessel
 from rlca_bringup.graph import Graph, Member, Plan
 from rlca_bringup.observers import RECORD, ConsoleArguments, console, recorder
 from rlca_ros import parameters
+from rlca_ros.dds import is_fast_dds
 
 
 class BoatArguments(ConsoleArguments):
@@ -24,9 +24,6 @@ class BoatArguments(ConsoleArguments):
     out: str = Field("", description="the folder for the recording; empty: a new one under runs/")
     state_folder: str = Field("", description="where nodes note what a restart must know; empty: out")
     ghosts: str = Field("", description="a scenario whose ships are laid over the live traffic on engaging")
-    dds: Literal["loopback", "system"] = Field(
-        "loopback", description="loopback: DDS listens on this machine only; system: as the environment says"
-    )
 
 
 def _prepare(plan: Plan) -> None:
@@ -41,8 +38,9 @@ def _prepare(plan: Plan) -> None:
     check_steering(settings.steering, nmea)
     if settings.heartbeat not in ("", ROS) and parse_url(settings.heartbeat) in map(parse_url, split_urls(nmea)):
         raise InputError(f"{settings.heartbeat}: the heartbeat needs a link of its own")
-    if arguments.dds == "loopback":
-        _confine_dds()
+    if arguments.dds == "loopback" and not is_fast_dds():
+        middleware = os.environ["RMW_IMPLEMENTATION"]
+        raise InputError(f"RMW_IMPLEMENTATION={middleware}: confine it to this machine yourself, and say dds:=system")
     plan.held.append(_claim(arguments.namespace))
     out = output_folder(arguments.out, "boat").absolute()
     shared: dict[str, Any] = {"out": str(out), "state_folder": arguments.state_folder or str(out), "nmea": nmea}
@@ -56,16 +54,6 @@ def _prepare(plan: Plan) -> None:
     Path(shared["state_folder"]).mkdir(parents=True, exist_ok=True)
     if not os.access(shared["state_folder"], os.W_OK):
         raise InputError(f"{shared['state_folder']}: cannot be written")
-
-
-def _confine_dds() -> None:
-    """The nodes inherit this environment."""
-    if "fastrtps" not in (middleware := os.environ.get("RMW_IMPLEMENTATION") or "rmw_fastrtps_cpp"):
-        raise InputError(f"RMW_IMPLEMENTATION={middleware}: confine it to this machine yourself, and say dds:=system")
-    os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(resources.share() / "config" / "dds_loopback.xml")
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT"  # Any other range adds transports of its own.
-    for name in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "ROS_LOCALHOST_ONLY"):
-        os.environ.pop(name, None)
 
 
 def _claim(namespace: str) -> socket.socket:
