@@ -6,6 +6,7 @@ from typing import Any
 
 from rlca.errors import InputError
 from rlca.simulation import traffic
+from rlca.simulation.anchorage import anchorage
 from rlca.simulation.harbour import harbour
 from rlca.simulation.scenario import Scenario
 
@@ -16,6 +17,7 @@ KINDS: dict[str, Callable[[Random], dict[str, Any]]] = {
     "convergent": traffic.convergent,
     "passage": traffic.passage,
     "harbour": harbour,
+    "anchorage": anchorage,
     "swap": traffic.swap,
 }
 

@@ -4,7 +4,7 @@ from random import Random
 
 from rlca.simulation.plane import fix, towards
 from rlca.simulation.scenario import time_limit_s
-from rlca.simulation.traffic import Fields, assemble, clearance_m, draw_own, scatter
+from rlca.simulation.traffic import Fields, Mover, assemble, clearance_m, draw_own, scatter
 
 Fixes = list[tuple[float, complex]]
 
@@ -27,32 +27,38 @@ def harbour(rng: Random) -> Fields:
             point = own.at(time_s) + scatter(rng, clearance_m(length_m) if meets else 1200)
             fixes = _lying(rng, point, end_s)
         else:
-            length_m, slowest_mps, fastest_mps = rng.choices(
-                (
-                    (rng.randint(20, 50), 7, 15),  # Fast ferry.
-                    (rng.randint(7, 18), 2, 13),  # Pleasure craft or launch.
-                    (rng.randint(20, 40), 2, 5),  # Tug.
-                    (rng.randint(60, 100), 4, 9),  # Car ferry or coaster.
-                    (rng.randint(120, 300), 3, 7),  # Deep-sea ship.
-                ),
-                weights=(35, 30, 20, 11, 4),
-            )[0]
-            point = own.at(time_s) + scatter(rng, 0.7 * clearance_m(length_m) if meets else 1200)
-            fixes = _under_way(rng, point, time_s, rng.uniform(slowest_mps, fastest_mps), length_m, end_s)
-        if not is_fair(fixes, clearance_m(length_m)):
+            length_m, fixes = draw_under_way(rng, own.at(time_s), time_s, 0 if meets else 1200, end_s)
+        if not is_fair(fixes, own, clearance_m(length_m), goal, duration_s):
             return None
         return {"length_m": length_m, "track": [fix(*row) for row in fixes]}
 
-    def is_fair(fixes: Fixes, distance_m: float) -> bool:
-        """Whether the boat has room at the start, warning of a ship that appears, and a goal left free."""
-        seen_s = max(0.0, fixes[0][0])
-        if any(abs(_at(fixes, seen_s + s) - own.at(seen_s + s)) < 3 * distance_m + 60 for s in (0, 10, 20, 30)):
-            return False
-        if seen_s and abs(fixes[0][1] - own.at(seen_s)) < 3 * distance_m + 400:
-            return False
-        return sum(abs(_at(fixes, duration_s * share) - goal) < 2 * distance_m for share in (1.0, 1.2, 1.5)) < 2
-
     return assemble(own, [goal], count, draw)
+
+
+def draw_under_way(rng: Random, near: complex, time_s: float, scatter_m: float, end_s: float) -> tuple[int, Fixes]:
+    """The length and track of a vessel that is about `scatter_m` from `near` at `time_s`. With 0, she is too close."""
+    length_m, slowest_mps, fastest_mps = rng.choices(
+        (
+            (rng.randint(20, 50), 7, 15),  # Fast ferry.
+            (rng.randint(7, 18), 2, 13),  # Pleasure craft or launch.
+            (rng.randint(20, 40), 2, 5),  # Tug.
+            (rng.randint(60, 100), 4, 9),  # Car ferry or coaster.
+            (rng.randint(120, 300), 3, 7),  # Deep-sea ship.
+        ),
+        weights=(35, 30, 20, 11, 4),
+    )[0]
+    point = near + scatter(rng, scatter_m or 0.7 * clearance_m(length_m))
+    return length_m, _under_way(rng, point, time_s, rng.uniform(slowest_mps, fastest_mps), length_m, end_s)
+
+
+def is_fair(fixes: Fixes, own: Mover, distance_m: float, goal: complex, duration_s: float) -> bool:
+    """Whether the boat has room at the start, warning of a ship that appears, and a goal left free."""
+    seen_s = max(0.0, fixes[0][0])
+    if any(abs(_at(fixes, seen_s + s) - own.at(seen_s + s)) < 3 * distance_m + 60 for s in (0, 10, 20, 30)):
+        return False
+    if seen_s and abs(fixes[0][1] - own.at(seen_s)) < 3 * distance_m + 400:
+        return False
+    return sum(abs(_at(fixes, duration_s * share) - goal) < 2 * distance_m for share in (1.0, 1.2, 1.5)) < 2
 
 
 def _at(fixes: Fixes, time_s: float) -> complex:

@@ -1,7 +1,6 @@
 """Random traffic in open water. Each function draws the fields of one scenario."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
@@ -157,23 +156,33 @@ def convergent(rng: Random) -> Fields:
     return assemble(own, [own.at(2 * time_s)], rng.choice((1, 1, 2, 2, 3, 3, 3, 4)), draw)
 
 
-@dataclass
-class _Leg:
+class Leg(NamedTuple):
+    """One leg of the boat's route, as she would sail it with no traffic."""
+
     own: Mover
     begins_s: float
     lasts_s: float
+
+    @property
+    def end(self) -> complex:
+        return self.own.at(self.begins_s + self.lasts_s)
+
+
+def draw_legs(rng: Random, own: Mover, turns: int, sharpest_deg: float) -> list[Leg]:
+    """A route of legs that last two to six minutes each."""
+    legs = [Leg(own, 0.0, rng.uniform(150, 350))]
+    for _ in range(turns):
+        last = legs[-1]
+        turn_s, course_deg = last.begins_s + last.lasts_s, last.own.course_deg + rng.uniform(-sharpest_deg, sharpest_deg)
+        legs.append(Leg(Mover.through(last.end, turn_s, course_deg, own.speed_mps), turn_s, rng.uniform(120, 350)))
+    return legs
 
 
 def passage(rng: Random) -> Fields:
     """Two to five legs, often in a current, past stationary objects and vessels with the right of way."""
     own = draw_own(rng, 3.5, 8.0)
-    legs = [_Leg(own, 0.0, rng.uniform(150, 350))]
-    for _ in range(rng.randint(1, 4)):
-        last = legs[-1]
-        turn_s = last.begins_s + last.lasts_s
-        onward = Mover.through(last.own.at(turn_s), turn_s, last.own.course_deg + rng.uniform(-100, 100), own.speed_mps)
-        legs.append(_Leg(onward, turn_s, rng.uniform(120, 350)))
-    route = [leg.own.at(leg.begins_s + leg.lasts_s) for leg in legs]
+    legs = draw_legs(rng, own, rng.randint(1, 4), 100)
+    route = [leg.end for leg in legs]
 
     def draw() -> Fields | None:
         leg, length_m = rng.choice(legs), rng.choice((2, 5, 7, 7, 10, 14, 20, 40))
