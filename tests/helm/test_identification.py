@@ -1,6 +1,7 @@
 """Trials come from an integrator of their own, so that the fit cannot share a mistake with the product's hull."""
 
 import math
+from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from rlca.assessment.scoring import score
 from rlca.cli import main
 from rlca.decision.policy import load_policy
 from rlca.helm.htc import htc
+from rlca.helm.trial_log import read_trial
 from rlca.helm.trials import make_trial
 from rlca.sensing import encode
 from rlca.simulation import fleet
@@ -113,6 +115,16 @@ def test_a_spreadsheets_file_gives_the_same_fit(tmp_path):
     assert identified(tmp_path / "saved.csv") == clean
 
 
+@pytest.mark.parametrize(
+    "spelling", ["%Y-%m-%dT%H:%M:%S.%f", "%d/%m/%Y %H:%M:%S.%f", "%m/%d/%y %I:%M:%S.%f %p", "%d %b %Y %H:%M:%S", "%X"]
+)
+def test_times_run_on_past_midnight_however_the_date_is_spelt(tmp_path, spelling):
+    moments = [datetime(2026, 6, 12, 23, 59, 58) + timedelta(seconds=second) for second in range(4)]
+    rows = "".join(f"{moment:{spelling}},10,5,3\n" for moment in moments)
+    (tmp_path / "trial.csv").write_text(f"time,heading_deg,rudder_deg,speed_mps\n{rows}")
+    assert read_trial(tmp_path / "trial.csv").rudder_rad.time_s.tolist() == [0, 1, 2, 3]
+
+
 def straight_run():
     random = np.random.default_rng(1)
     noise = random.normal(0, 1, (3, 1200))
@@ -141,6 +153,7 @@ def test_refuses_a_trial_that_shows_nothing(tmp_path, capsys, rows, cause):
         ("time_s,heading_deg\n0,1\n", "no header with"),
         ("time_s,heading_deg,rudder_deg,speed\n0,1,2,3\n", "speed_mps or speed_kn"),
         ("time_s,heading_deg,rudder_deg,speed_kn\n0,1,2,3\n1,north,2,3\n", "line 3: heading: 'north'"),
+        ("time,heading,rudder,speed_kn\n46188.5,1,2,3\n46188.50001,1,2,3\n", "line 3: time: '46188.50001' looks like"),
     ],
 )
 def test_names_what_is_wrong_with_a_table(tmp_path, capsys, text, cause):
