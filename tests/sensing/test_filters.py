@@ -18,11 +18,9 @@ def follow(position_at, seconds):
 
 
 def test_steady_target_is_known_better_than_one_report():
-    state, track = follow(lambda t: np.array([4 * t, 100 - 3 * t]), 120)
+    _, track = follow(lambda t: np.array([4 * t, 100 - 3 * t]), 120)
     assert math.hypot(track["east_m"] - 480, track["north_m"] + 260) < 3 * track["position_sigma_m"] < 10
     assert (track["v_east_mps"], track["v_north_mps"]) == pytest.approx((4, -3), abs=0.2)
-    assert track_filter.mismatch(state, 120.0, 480.0, -260.0, 5.0, 5.0, 0.0) < 4
-    assert track_filter.mismatch(state, 120.0, 580.0, -260.0, 5.0, 5.0, 0.0) > 100
 
 
 def test_a_sharp_turn_is_followed_within_twenty_seconds():

@@ -48,7 +48,7 @@ def test_udp_waits_for_its_port_then_listens_and_answers(heard):
         with Link(f"udp://127.0.0.1:{where[1]}", by_line(heard.put)) as link:
             until(lambda: "in use" in link.problem)
             squatter.close()
-            assert link.wait_connected(DEADLINE_S)
+            until(lambda: link.connected)
             assert not link.write(b"to whom?")
             peer.sendto(b"", where)
             peer.sendto(ONE.encode(), where)
@@ -87,7 +87,7 @@ def test_a_serial_port_unplugged_and_plugged_in_again(tmp_path, heard):
         for line in (ONE, TWO):
             far, near = os.openpty()
             port.symlink_to(os.ttyname(near))
-            assert link.wait_connected(DEADLINE_S)
+            until(lambda: link.connected)
             os.write(far, f"{line}\r\n".encode())
             assert heard.get(timeout=DEADLINE_S) == line
             assert link.write(b"order")

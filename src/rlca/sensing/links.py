@@ -125,9 +125,6 @@ class Link:
         if not self._thread.is_alive() and not self.problem:
             raise RuntimeError(f"{self.url}: its thread has died")
 
-    def wait_connected(self, timeout_s: float) -> bool:
-        return self._up.wait(timeout_s)
-
     def write(self, data: bytes) -> bool:
         """Send without waiting. False means not sent: nothing is queued, since a late order is worse than none."""
         with self._lock:

@@ -64,21 +64,6 @@ def predict(state: Record, time_s: float) -> None:
 
 
 @kernel
-def mismatch(
-    state: Record, time_s: float, east_m: float, north_m: float, along_m: float, across_m: float, axis_rad: float
-) -> float:
-    """The squared Mahalanobis distance of a position from the track, which is left as it is."""
-    dt_s = max(time_s - state.time_s, 0.0)
-    ee, en, nn = _ellipse(along_m, across_m, axis_rad)
-    ee += spread(state, 0, 0, dt_s)
-    en += spread(state, 0, 1, dt_s)
-    nn += spread(state, 1, 1, dt_s)
-    east_m -= state.mean[0] + state.mean[2] * dt_s
-    north_m -= state.mean[1] + state.mean[3] * dt_s
-    return (nn * east_m * east_m - 2.0 * en * east_m * north_m + ee * north_m * north_m) / (ee * nn - en * en)
-
-
-@kernel
 def update_position(
     state: Record, time_s: float, east_m: float, north_m: float, along_m: float, across_m: float, axis_rad: float
 ) -> None:
