@@ -15,12 +15,12 @@ BENCHMARKS = {
     "peers": ["speed"],
     "world": [],
     "limits": [],
-    "sensing": [],
+    "sensing": ["--full"],
     "boat": [],
     "boat_day": [],
     "commissioning": [],
     "recording": [],
-    "reports": [],
+    "reports": ["--long"],
     "training": [],
 }
 

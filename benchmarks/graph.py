@@ -3,16 +3,12 @@
 ./run python benchmarks/graph.py
 """
 
-import resource
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
+from measuring import RLCA, SIM_GRAPH, measure
+
 ROOT = Path(__file__).resolve().parents[1]
-RLCA = [sys.executable, "-m", "rlca"]
-GRAPH = [sys.executable, "-m", "rlca_bringup", "sim"]
 
 # Half an hour among three ships, like one of DNV's situations.
 LONG = """
@@ -25,34 +21,22 @@ targets:
 """
 
 
-def timed(command: list[str], repeats: int = 1) -> tuple[float, float]:
-    """The least wall and CPU seconds of a command with its children."""
-    times = []
-    for _ in range(repeats):
-        started_s, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        times.append((time.perf_counter() - started_s, sum(after[:2]) - sum(before[:2])))
-    wall_s, cpu_s = map(min, zip(*times, strict=True))
-    return wall_s, cpu_s
-
-
 def main() -> None:
     print(f"{'':44} {'wall s':>7} {'CPU s':>7} {'× real time, start-up included':>31}")
     for label, command in ("./run true", [str(ROOT / "run"), "true"]), ("rlca --help", [*RLCA, "--help"]):
-        print("{:44} {:7.2f} {:7.2f}".format(label, *timed(command, 5)))
+        print("{:44} {:7.2f} {:7.2f}".format(label, *min(measure(*command) for _ in range(5))))
     with tempfile.TemporaryDirectory() as out:
         Path(out, "half_hour.yaml").write_text(LONG)
         for scenario in "three_ships", f"{out}/half_hour.yaml":
             arguments = [f"scenario:={scenario}", f"out:={out}"]
             ways = {
                 "rlca sim": [*RLCA, "sim", scenario, "--out", out],
-                "graph, one process": [*GRAPH, *arguments],
-                "graph, a process a node": [*GRAPH, "--separate", *arguments],
+                "graph, one process": [*SIM_GRAPH, *arguments],
+                "graph, a process a node": [*SIM_GRAPH, "--separate", *arguments],
             }
             tracks = set()
             for way, command in ways.items():
-                wall_s, cpu_s = timed(command)
+                wall_s, cpu_s, _ = measure(*command)
                 tracks.add(track := Path(out, "own.csv").read_text())
                 sailed_s = float(track.splitlines()[-1].split(",")[0])
                 label = f"{Path(scenario).stem} ({sailed_s:.0f} s): {way}"

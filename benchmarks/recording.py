@@ -1,11 +1,9 @@
 """Record a short and a ten times longer run, then time their replay: ./run python benchmarks/recording.py"""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import RLCA, SIM_GRAPH, measure
 
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import save_scenario
@@ -29,25 +27,15 @@ def convoy(minutes: int) -> Scenario:
     )
 
 
-def timed(*words: object) -> str:
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", *map(str, words)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{words} failed")
-    cpu_s = usage.ru_utime + usage.ru_stime
-    return f"{time.perf_counter() - start:.1f} s ({cpu_s:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MB)"
-
-
 def main() -> None:
     for minutes in (2, 20):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             save_scenario(convoy(minutes), folder / "convoy.yaml")
             arguments = [f"scenario:={folder / 'convoy.yaml'}", f"out:={folder}", "sensors:=realistic", "record:=true"]
-            recorded = timed("rlca_bringup", "sim", *arguments)
+            recorded = measure(*SIM_GRAPH, *arguments)
             size_mb = sum(file.stat().st_size for file in (folder / "bag").iterdir()) / 1e6
-            replayed = timed("rlca", "replay", folder / "bag", "--check", "--out", folder)
+            replayed = measure(*RLCA, "replay", folder / "bag", "--check", "--out", folder)
             print(f"{minutes} min, {TARGETS} targets: sailed and recorded in {recorded}, a bag of {size_mb:.1f} MB")
             print(f"    replayed with no difference, and reported, in {replayed}")
 

@@ -7,7 +7,6 @@ import argparse
 import cmath
 import importlib.util
 import math
-import os
 import random
 import socket
 import subprocess
@@ -18,6 +17,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from measuring import RLCA, measure
 
 from rlca.sensing import encode
 from rlca.sensing.frame import LocalFrame
@@ -161,8 +161,7 @@ def node(_: bool) -> None:
             spare.bind(("127.0.0.1", 0))
             where = spare.getsockname()
         words = f"-m rlca_ros fusion --ros-args -p sensors:=realistic -p nmea:=udp://127.0.0.1:{where[1]}".split()
-        alone = os.environ | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "OFF"}
-        child = psutil.Popen([sys.executable, *words], env=alone, stderr=subprocess.DEVNULL)
+        child = psutil.Popen([sys.executable, *words], stderr=subprocess.DEVNULL)
         try:
             while not any(each.laddr.port == where[1] for each in child.net_connections("udp")):
                 time.sleep(0.2)
@@ -185,13 +184,7 @@ def node(_: bool) -> None:
 
 
 def timed(label: str, *words: object) -> None:
-    start_s = time.perf_counter()
-    child = subprocess.Popen([sys.executable, "-m", "rlca", *map(str, words)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise SystemExit(f"{label}: failed")
-    wall_s, cpu_s = time.perf_counter() - start_s, usage.ru_utime + usage.ru_stime
-    print(f"{label}: {wall_s:.1f} s wall, {cpu_s:.1f} s CPU, {usage.ru_maxrss / 1024:.0f} MB")
+    print(f"{label}: {measure(*RLCA, *words)}")
 
 
 def replay(full: bool) -> None:
