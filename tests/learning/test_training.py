@@ -32,7 +32,8 @@ def weights(out):
 class Chain(Task):
     """Action 1 twice earns 1. Action 0 ends the episode with 0.1, and action 2 would earn 5 but is never allowed."""
 
-    def __init__(self, scores=(0.0,)):
+    def __init__(self, scores=(0.0,), standard_error=0.0):
+        self.standard_error = standard_error
         self.place, self.ended, self.scores, self.seen = np.zeros(8, int), np.zeros(8, bool), list(scores), []
         self.masks, self.observations = np.tile([True, True, False], (8, 1)), np.eye(3, dtype="f4")[self.place]
 
@@ -44,7 +45,13 @@ class Chain(Task):
 
     def evaluate(self, q_values):
         self.seen.append(q_values(np.eye(3, dtype="f4")))
-        return Evaluation(self.scores[len(self.seen) - 1], {})
+        return Evaluation(self.scores[len(self.seen) - 1], {}, self.standard_error)
+
+
+def test_a_later_policy_is_kept_unless_it_is_clearly_worse_than_the_highest(small, tmp_path):
+    recipe = load_recipe("paper", small | {"exploration.category_bonus": 0, "evaluations": 3}, steps=300)
+    result = train(recipe, tmp_path, task=Chain(scores=[3.0, 2.7, 2.5], standard_error=0.2))
+    assert (result.top_score, result.best_score, result.score) == (3.0, 2.7, 2.5)
 
 
 def test_it_learns_the_true_values_of_a_small_task_and_keeps_the_best_policy(small, tmp_path):

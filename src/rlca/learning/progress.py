@@ -24,6 +24,8 @@ class Progress:
     best_figures: dict[str, float] = field(default_factory=dict)
     best_steps: int = 0
     """The evaluation of the policy that is kept."""
+    top_score: float | None = None
+    """The highest so far, which the kept policy's may fall short of by chance."""
 
     @property
     def finished(self) -> bool:

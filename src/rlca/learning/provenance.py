@@ -35,7 +35,7 @@ def card_text(recipe: Recipe, seed: int, command: str, machine: str, progress: P
         "Vessel": f"{recipe.vessel.name} (coefficients {source})",
         "Run": f"{progress.steps:,} steps, {progress.episodes:,} episodes, {progress.updates:,} updates",
         "Time": f"{progress.seconds / 60:.1f} minutes, {progress.fraction:.0%} of the budget",
-        "Kept": f"the policy at step {progress.best_steps:,}, the best of {progress.evaluations} evaluations",
+        "Kept": f"the policy at step {progress.best_steps:,}, chosen from {progress.evaluations} evaluations",
         "Hardware": machine,
         "Software": f"rlca {__version__}, torch {torch.__version__}",
     }

@@ -29,10 +29,12 @@ class Step(NamedTuple):
 
 
 class Evaluation(NamedTuple):
-    """A policy's result on episodes that training never sees. The policy with the highest score is kept."""
+    """A policy's result on episodes that training never sees."""
 
     score: float
     figures: dict[str, float]
+    standard_error: float = 0.0
+    """Of the score. The latest policy that comes within two of these of the highest score so far is kept."""
 
 
 class Task(Protocol):

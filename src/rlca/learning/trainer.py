@@ -157,20 +157,23 @@ class Trainer:
             self.learner.copy_to_target()
 
     def _evaluate(self, folder: RunFolder) -> None:
-        """Score the policy, log it, and export it if it is the best so far."""
+        """Score the policy, log it, and export it unless an earlier one was clearly better."""
         progress, loss = self.progress, self.learner.take_mean_loss()
         if loss is not None and not math.isfinite(loss):
             raise InputError(
                 f"{self.recipe.name}: the loss is {loss} by step {progress.steps}: "
                 "check the rewards and observations, or lower optimiser.learning_rate"
             )
-        score, figures = self.task.evaluate(self.learner.q_values)
+        score, figures, standard_error = self.task.evaluate(self.learner.q_values)
         progress.score, progress.figures = float(score), {name: float(value) for name, value in figures.items()}
         progress.evaluations += 1
         counters = "episodes", "updates", "seconds", "epsilon", "mean_return", "score"
         metrics = {name: getattr(progress, name) for name in counters}
         folder.log_metrics(progress.steps, {**metrics, "loss": loss, **progress.figures})
-        if progress.best_score is None or score >= progress.best_score:
+        scores = progress.top_score, progress.best_score, progress.score
+        progress.top_score = max(each for each in scores if each is not None)
+        # Of two policies that the evaluation cannot tell apart, the one with more training has proved the better.
+        if score >= progress.top_score - 2 * standard_error:
             progress.best_score, progress.best_figures = progress.score, progress.figures
             progress.best_steps = progress.steps
             examples = self.task.observations
@@ -192,7 +195,8 @@ def _check_same_run(checkpoint: Checkpoint, recipe: Recipe, seed: int, out: Path
     before, now = {**checkpoint.recipe, "seed": checkpoint.seed}, {**recipe.model_dump(mode="json"), "seed": seed}
     for key in now:
         if key not in ("name", "budget", "threads") and before.get(key) != now[key]:
-            raise InputError(f"{out}: cannot resume: {key} was {before.get(key)} and is now {now[key]}")
+            own = "" if key == "seed" else f"; the run's own recipe is {out / run_folder.RECIPE}"
+            raise InputError(f"{out}: cannot resume: {key} was {before.get(key)} and is now {now[key]}{own}")
 
 
 @contextmanager
