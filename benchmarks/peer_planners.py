@@ -218,7 +218,7 @@ def sail_peer(job: tuple[Kuwata | Search, Scenario, Vessel]) -> tuple[Voyage, fl
     helm, boat, order = make_helm(settings, own.speed_mps), vessel.hull(), blank(ORDER)
     start = {"east_m": own.east_m, "north_m": own.north_m, "speed_mps": own.speed_mps}
     motion = blank(hull.MOTION, yaw_rad=yaw_from_compass(own.heading_deg), **start)
-    distances_m = [safe_distance(float(target.length_m), SAFE_DISTANCE_M) for target in scenario.targets]
+    distances_m = [safe_distance(float(target.length_m), SAFE_DISTANCE_M, 0.0) for target in scenario.targets]
     rows = []
     for time_s in range(int(scenario.time_limit_s) + 1):
         east_m, north_m, yaw_rad, _, rudder_rad, speed_mps = motion.item()

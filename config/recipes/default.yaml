@@ -2,8 +2,8 @@
 format: 1
 task: clearance
 task_settings:
-  traffic: {mixed: 24000, convergent: 12000, ships: 6000, turning: 9000, passage: 4000, harbour: 3000}
-  held_out: {mixed: 600, convergent: 100, ships: 40, turning: 400, harbour: 200}
+  traffic: {mixed: 24000, convergent: 12000, ships: 6000, turning: 9000, passage: 4000, harbour: 3000, anchorage: 3000}
+  held_out: {mixed: 600, convergent: 100, ships: 40, turning: 400, harbour: 200, anchorage: 200}
 network: clearance
 boats: 256
 budget: {steps: 12000000}

@@ -10,6 +10,7 @@ from rlca import resources
 from rlca.assessment import evaluation
 from rlca.assessment.scoring import DUTIES
 from rlca.cli import main
+from rlca.simulation.plane import towards
 from rlca.simulation.scenarios import load_scenario, save_scenario
 
 
@@ -48,6 +49,21 @@ def test_out_holds_the_summary_each_run_and_the_worst_cases(capsys, tmp_path):
     (again,) = rows(tmp_path / "runs.csv")
     assert float(again["margin"]) == sorted(float(run["margin"]) for run in runs)[9]
     assert len(list((tmp_path / "worst/hold").glob("*.yaml"))) == 1
+
+
+def test_a_longer_boat_is_steered_and_judged_by_her_own_domain(capsys, tmp_path):
+    """Twice her 40 m, and 15 m for the launch, make 95 m."""
+    vessel = resources.find("vessel", "lanxin").read_text().replace("length_m: 7", "length_m: 40")
+    (tmp_path / "long.yaml").write_text(vessel)
+    rlca_eval(capsys, "head_on", "--vessel", tmp_path / "long.yaml", "--out", tmp_path, "--tracks", tmp_path)
+    (launch,), (run,) = load_scenario("head_on").targets, rows(tmp_path / "runs.csv")
+    closest_m = min(
+        abs(complex(float(row["east_m"]) - launch.east_m, float(row["north_m"]) - launch.north_m) - sailed_m)
+        for row in rows(tmp_path / "head_on.csv")
+        for sailed_m in [towards(launch.course_deg, launch.speed_mps * float(row["time_s"]))]
+    )
+    assert closest_m > 95
+    assert float(run["margin"]) == pytest.approx(closest_m / 95, abs=0.01)
 
 
 def test_no_throttle_and_safe_distance_change_the_sailing(capsys, tmp_path):

@@ -203,3 +203,10 @@ def test_a_route_across_a_keep_out_area_is_refused(tmp_path):
 def test_bad_areas_name_the_place_and_cause(tmp_path, features, message):
     with pytest.raises(InputError, match=rf"area\.geojson: .*{message}"):
         area(tmp_path, *features)
+
+
+@pytest.mark.parametrize(("speed_mps", "is_free"), [(0.0, True), (1.0, False)])
+def test_a_large_ship_needs_less_spare_room_at_rest_than_under_way(speed_mps, is_free):
+    """She is 600 m off the route, and her safe distance is 375 m."""
+    decision = decide(load_policy("default"), ships((1000, 600, speed_mps, 0), length_m=180.0))
+    assert (decision.mask.sum() == 1) == is_free

@@ -58,8 +58,9 @@ def test_risk_index_worked_values(dcpa_m, tcpa_s, expected):
 
 
 def test_safe_distance_grows_with_length():
-    assert [safe_distance(length, 30.0) for length in (5.0, 100.0)] == [30, 215]
-    assert safe_distance(7.0, 100.0) == 100
+    assert [safe_distance(length, 30.0, 7.0) for length in (5.0, 100.0)] == [30, 215]
+    assert safe_distance(7.0, 100.0, 7.0) == 100
+    assert safe_distance(100.0, 30.0, 12.0) == 224
 
 
 @pytest.mark.parametrize(

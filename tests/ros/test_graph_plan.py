@@ -25,6 +25,11 @@ def test_an_argument_reaches_every_node_that_takes_it_with_its_type():
     assert "__ns:=/sim" in plan.ros_arguments("rudder")
 
 
+def test_the_risk_node_is_told_the_vessel_for_her_length():
+    path = str(ROOT / "config/vessels/lanxin.yaml")
+    assert GRAPH.plan({"vessel": path}).settings["risk"]["vessel"] == path
+
+
 def test_each_start_is_a_run_of_its_own():
     first, second = ({node["run_id"] for node in GRAPH.plan({}).settings.values()} for _ in range(2))
     assert len(first) == len(second) == 1 and first != second

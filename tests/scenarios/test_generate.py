@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import shapely
 from scipy.stats import ks_2samp
 
 from rlca.errors import InputError
@@ -79,3 +80,11 @@ def test_passages_have_legs_currents_and_privileged_vessels():
     assert {len(passage.route) for passage in passages} == {2, 3, 4, 5}
     assert {bool(passage.current) for passage in passages} == {True, False}
     assert {t.status for passage in passages for t in passage.targets} == {"power", "sailing", "fishing", "restricted"}
+
+
+def test_anchorages_have_ships_at_rest_within_twice_their_safe_distance_of_the_route():
+    for scenario in generate("anchorage", 30, seed=1):
+        route = shapely.LineString([(each.east_m, each.north_m) for each in (scenario.own, *scenario.route)])
+        (_, *first), (_, *last) = scenario.targets[0].track
+        assert first == last
+        assert route.distance(shapely.Point(first)) < 2.01 * (15 + 2 * scenario.targets[0].length_m)

@@ -86,6 +86,25 @@ def test_the_default_policy_arrives_clear_in_mixed_traffic(options):
     assert all(verdict.arrived and verdict.margin >= 1 for verdict in verdicts(generate("mixed", 50, 11), **options))
 
 
+@pytest.mark.parametrize("policy", ["default", "vo"])
+@pytest.mark.parametrize("abeam_m", [-450, -400, -250, 250, 400, 450])
+def test_a_waypoint_beside_a_large_ship_at_anchor_is_rounded(policy, abeam_m):
+    route = [{"east_m": 0, "north_m": 1500}, {"east_m": 2 * abeam_m, "north_m": 2800}]
+    tanker = {"id": 1, "east_m": abeam_m, "north_m": 1500, "length_m": 180}
+    (verdict,) = verdicts([northwards(route=route, targets=[tanker])], policy)
+    assert verdict.clean and verdict.time_ratio < 1.3
+
+
+def test_a_waypoint_under_a_ship_at_anchor_is_given_up_and_the_run_ends_at_the_last():
+    route = [{"east_m": 0, "north_m": 900}, {"east_m": 0, "north_m": 2400}]
+    scenario = northwards(route=route, targets=[{"id": 1, "east_m": 30, "north_m": 900, "length_m": 180}])
+    (voyage,) = sail([scenario], load_policy("default"), LANXIN)
+    assert score(scenario, voyage).faults == ("not_arrived",)
+    assert voyage.track[-1, 1:3] == pytest.approx((0, 2400), abs=30)
+    assert voyage.track[-1, 0] < 1.3 * scenario.direct_time_s
+    assert verdicts([scenario], "hold")[0].targets[0].closest_m == pytest.approx(30, abs=0.1)
+
+
 def test_eight_boats_swap_places():
     scenario = load_scenario("circle_swap")
     (voyage,) = sail([scenario], load_policy("default"), LANXIN)

@@ -17,12 +17,13 @@ def write_comparison(
     worst: Mapping[str, Mapping[Path, Case]],
     conditions: str,
     safe_distance_m: float,
+    own_length_m: float,
     path: Path,
 ) -> None:
     """`worst` has, for each policy, its worst cases by where to write their reports, below `path`'s folder."""
     for cases in worst.values():
         for page_file, case in cases.items():
-            _write_case(case, page_file, safe_distance_m)
+            _write_case(case, page_file, safe_distance_m, own_length_m)
     suites: dict[str, list[Summary]] = {}
     for summary in summaries:
         suites.setdefault(summary.suite, []).append(summary)
@@ -42,8 +43,8 @@ def write_comparison(
     path.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _write_case(case: Case, path: Path, safe_distance_m: float) -> None:
-    book = logbook_of(case.scenario, case.voyage, safe_distance_m)
+def _write_case(case: Case, path: Path, safe_distance_m: float, own_length_m: float) -> None:
+    book = logbook_of(case.scenario, case.voyage, safe_distance_m, own_length_m)
     book.verdict = case.verdict
     book.facts = {"Policy": case.run.policy, "Guard": f"{case.run.interventions} of {case.run.decisions} decisions"}
     write_report(book, path)

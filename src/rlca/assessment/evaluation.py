@@ -111,12 +111,13 @@ def _sail_batch(batch: _Batch) -> tuple[Results, dict[Path, str]]:
     """The batch's results, and the text of each file that the caller is to write."""
     scenarios = list(batch.suite.scenarios)
     results, files, columns = Results(), dict[Path, str](), []
+    distance_m = batch.sailing.get("safe_distance_m", SAFE_DISTANCE_M)
     if batch.scenario_folder:
         files = {batch.scenario_folder / f"{scenario.name}.yaml": scenario_text(scenario) for scenario in scenarios}
     for label, source in batch.policies.items():
         cases, voyages = [], sail(scenarios, _policy(source), batch.vessel, **batch.sailing)
         for scenario, voyage in zip(scenarios, voyages, strict=True):
-            verdict = score(scenario, voyage, batch.sailing.get("safe_distance_m", SAFE_DISTANCE_M))
+            verdict = score(scenario, voyage, distance_m, batch.vessel.length_m)
             run = Run.of(batch.suite.name, scenario.name, label, verdict, voyage.decisions, voyage.interventions)
             cases.append(Case(run, scenario, voyage, verdict))
             if batch.track_folders:

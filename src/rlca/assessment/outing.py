@@ -65,7 +65,7 @@ class Outing:
         """Write the track and the report, and print how it went."""
         voyage = self.simulator.voyage(self._decisions, self._interventions)
         write_track(voyage.track, self._out / "own.csv")
-        self.book.verdict = score(self._scenario, voyage, self._outfit.safe_distance_m)
+        self.book.verdict = score(self._scenario, voyage, self._outfit.safe_distance_m, self._outfit.vessel.length_m)
         report = write_report(self.book, self._out / "report.html")
         print_passages(self.book)
         print(f"Report: {report}", flush=True)

@@ -66,7 +66,7 @@ def passages(book: Logbook) -> list[Passage]:
     entries, targets = book.entries(), by_target(book.sightings())
     # Of those that served her, the first that ordered something new; failing that, the first.
     weakest_first = sorted(book.intents, key=lambda each: (each.is_news, "watch" not in each.words, -each.entry))
-    advice = {each.target_id: each.words for each in weakest_first}
+    advice = {each.target_id: "guard: " * each.guarded + each.words for each in weakest_first}
     found = {key: _passage(book, entries, rows, advice.get(key, "")) for key, rows in targets.items()}
     unmatched = dict(targets)
     for judged in sorted(book.verdict.targets if book.verdict else [], key=lambda judged: judged.closest_m):

@@ -87,12 +87,15 @@ class _Opening(NamedTuple):
     last_moment_s: float  # When the TCPA has run down to the action time.
 
 
-def score(scenario: Scenario, voyage: Sailed, safe_distance_m: float = SAFE_DISTANCE_M) -> Verdict:
-    """The verdict on a voyage, with `safe_distance_m` as the safe distance from a small craft."""
+def score(
+    scenario: Scenario, voyage: Sailed, safe_distance_m: float = SAFE_DISTANCE_M, own_length_m: float = 0.0
+) -> Verdict:
+    """The verdict on a voyage, with `safe_distance_m` as the safe distance between small craft."""
+    sizes_m = float(safe_distance_m), float(own_length_m)
     own, track = scenario.own, np.ascontiguousarray(voyage.track, np.float64)
     end_s = max(float(sailed[-1, 0]) for sailed in (track, *voyage.peers.values()))
     fixes = [true_fixes(target, voyage, end_s) for target in scenario.targets]
-    distances_m = [safe_distance(float(target.length_m), float(safe_distance_m)) for target in scenario.targets]
+    distances_m = [safe_distance(float(target.length_m), *sizes_m) for target in scenario.targets]
     openings = [_opening(own, *ship) for ship in zip(scenario.targets, fixes, distances_m, strict=True)]
 
     samples, port_turn_s, change_s = _sample(track, own.speed_mps, scenario.route)

@@ -89,7 +89,7 @@ def run(args: argparse.Namespace) -> None:
         (args.out / "summary.json").write_text(tables.as_json(summaries, settings) + "\n", encoding="utf-8")
         tables.write_runs(results.runs, args.out / "runs.csv")
         saved = {label: _save_cases(cases, args.out / "worst" / label) for label, cases in results.worst.items()}
-        write_comparison(summaries, saved, notes[0], args.safe_distance, args.out / "report.html")
+        write_comparison(summaries, saved, notes[0], args.safe_distance, vessel.length_m, args.out / "report.html")
         shutil.rmtree(store)
     if args.json:
         print(tables.as_json(summaries, settings))

@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> None:
     voyage = rig.simulator.voyage(0, 0)
     write_track(voyage.track, out / "own.csv")
     if len(voyage.track) > 1:
-        verdict = score(scenario, voyage)
+        verdict = score(scenario, voyage, own_length_m=rig.vessel.length_m)
         for target in verdict.targets:
             print(f"Target {target.id}: closest {target.closest_m:.0f} m, safe distance {target.safe_distance_m:.0f} m")
         print("Arrived." if verdict.arrived else "Did not arrive.", f"{rig.orders} orders. Track: {out / 'own.csv'}")

@@ -58,7 +58,7 @@ class Area:
         here = shapely.Point(east_m, north_m)
         return not self.contains(east_m, north_m) or bool(shapely.dwithin(self._shore, here, reach_m + MARGIN_M))
 
-    def sea_room(self, paths: Floats, waypoint: tuple[float, float]) -> Floats:
+    def sea_room(self, paths: Floats, waypoint: Floats) -> Floats:
         """For paths [n, points, 2]: infinite if one keeps the margin, else below 1, and higher the better it does.
 
         The boat steers straight for its waypoint, so a path that puts a boundary between them falls just short too.

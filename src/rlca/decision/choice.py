@@ -10,8 +10,8 @@ from rlca.decision.pilot import follow_route, set_pace
 from rlca.geometry import clamp
 from rlca.state import Floats, Record, Records, Steering, layout
 
-CHOICE = layout("", proposed="i8", action="i8", guarded="?", by_rudder="?", has_guard="?")
-"""`by_rudder` and `has_guard` are settings. When the guard overrules a rudder policy, `action` is an alteration."""
+CHOICE = layout("", proposed="i8", action="i8", guarded="?", by_rudder="?", has_guard="?", is_blind="?")
+"""The last three are settings. When the guard overrules a rudder policy, `action` is an alteration."""
 
 _RUDDER_STEPS_RAD = np.radians(RUDDER_STEPS_DEG)
 _SWING_S = 2.0
@@ -31,7 +31,8 @@ def prepare(
     observation: Floats,
 ) -> None:
     """Follow the route, lay out the actions and fill the `clearance` observation."""
-    follow_route(pilot, own, hull, route, tracks, encounters)
+    heeded = 0 if choice.is_blind else len(tracks)
+    follow_route(pilot, own, hull, route, tracks[:heeded], encounters[:heeded])
     set_pace(pilot, own, tracks, encounters)
     if choice.by_rudder:
         # A rudder policy states no course, so the guard judges the one that the boat is swinging to.

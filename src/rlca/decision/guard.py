@@ -4,6 +4,7 @@ import math
 
 from rlca.compiled import kernel
 from rlca.decision.actions import ACTIONS, FOLLOW, follows, order_for
+from rlca.decision.berth import at_rest
 from rlca.decision.pilot import speed_at
 from rlca.geometry import closest_within, norm
 from rlca.risk.encounter import sigma_after
@@ -113,12 +114,17 @@ def roll_out(
 
 
 @kernel
-def horizon(options: Record, pilot: Record, action: int, distance_m: float) -> float:
-    """For how long an action must keep `distance_m` clear. A voyage that ends sooner is looked at only to its end."""
+def horizon(options: Record, pilot: Record, action: int, distance_m: float, rest: float) -> float:
+    """For how long an action must keep `distance_m` clear. A voyage that ends sooner is looked at only to its end.
+
+    `rest` is the target's `at_rest`.
+    """
     # A boat that is only gathering way would otherwise look minutes ahead, and find nothing safe at that speed.
     speed_mps = max(speed_at(pilot, 1.0), _LEAST_PACE * pilot.cruise_mps)
     horizon_s = _HORIZON_S + _HORIZON_TIMES * distance_m / speed_mps
-    return min(horizon_s, options.horizon_s[action]) if follows(action) else horizon_s
+    return (
+        min(horizon_s, options.horizon_s[action] - rest * options.overrun_s[action]) if follows(action) else horizon_s
+    )
 
 
 @kernel
@@ -139,7 +145,7 @@ def _clearance(
     fastest_mps += 2.0 * norm(own.drift_east_mps, own.drift_north_mps)
     for row in range(len(tracks)):
         track, encounter = tracks[row], encounters[row]
-        horizon_s = horizon(options, pilot, action, encounter.safe_distance_m)
+        horizon_s = horizon(options, pilot, action, encounter.safe_distance_m, at_rest(track))
         reach_m = (norm(track.v_east_mps, track.v_north_mps) + fastest_mps) * horizon_s
         if encounter.range_m - reach_m > _margin(track, encounter, horizon_s):
             continue

@@ -64,7 +64,9 @@ class Navigator:
             area.check_route(self._route)
         self._policy, self._hull, self._area = policy, vessel.hull(), area if guard else None
         self._cruise_mps, self._throttle, self._by_rudder = float(cruise_mps), bool(throttle), policy.by_rudder
-        self._choice = blank(CHOICE, by_rudder=policy.by_rudder, has_guard=guard and policy.avoids)
+        self._choice = blank(
+            CHOICE, by_rudder=policy.by_rudder, has_guard=guard and policy.avoids, is_blind=not policy.avoids
+        )
         self._outlook, self._options = blank(observation.OUTLOOK), blank(OPTIONS)
         self._rollout, self._pilot = blank(ROLLOUT), blank(PILOT)
         self.reset()
@@ -79,7 +81,7 @@ class Navigator:
         tracks = np.zeros(0, TRACK)
         self.decide(own, tracks, Assessor().assess(own, tracks))
         roll_out(self._rollout, self._options, self._pilot, own, self._hull, 0, blank(ORDER))
-        horizon(self._options, self._pilot, 0, SAFE_DISTANCE_M)
+        horizon(self._options, self._pilot, 0, SAFE_DISTANCE_M, 0.0)
         for role_test in stands_on, bars_port_turn:  # Reasons call these from Python.
             role_test(0)
         self.reset()
@@ -101,7 +103,7 @@ class Navigator:
             self._measure_sea_room(self._area, own, order)
         conclude(choice, outlook, options, self._rollout, pilot, own, hull, tracks, encounters, q_values, order)
 
-        proposed, action, guarded, _, _ = choice.item()
+        proposed, action, guarded, *_ = choice.item()
         mask = np.ones(len(q_values), bool) if self._by_rudder else options["mask"].astype(bool)
         reason, target_id, rule = explain(choice, outlook, self._rollout, pilot, encounters, order)
         if not math.isfinite(q_values.sum()):
@@ -114,7 +116,7 @@ class Navigator:
     def _measure_sea_room(self, area: "Area", own: Record, order: Record) -> None:
         """Tell the guard how well each action keeps to the area."""
         options, pilot, rollout = self._options, self._pilot, self._rollout
-        horizons_s = [horizon(options, pilot, action, SAFE_DISTANCE_M) for action in range(ACTIONS)]
+        horizons_s = [horizon(options, pilot, action, SAFE_DISTANCE_M, 0.0) for action in range(ACTIONS)]
         velocities = np.column_stack([options["v_east_mps"], options["v_north_mps"]])
         fastest_mps = max(np.hypot(*velocities.T).max(), np.hypot(own["v_east_mps"], own["v_north_mps"]))
         is_near = area.is_near_boundary(own["east_m"], own["north_m"], fastest_mps * max(horizons_s))
@@ -131,4 +133,4 @@ class Navigator:
             paths[action, last + 1 :] = paths[action, last] + velocities[action] * (
                 horizon_s - last * rollout["step_s"]
             )
-        options["sea_room"] = area.sea_room(paths, (pilot["goal_east_m"], pilot["goal_north_m"]))
+        options["sea_room"] = area.sea_room(paths, self._route[pilot["waypoint"]])

@@ -8,6 +8,7 @@ import math
 
 from rlca.compiled import kernel
 from rlca.decision.actions import ACTIONS, FOLLOW, KEEP, carries_on
+from rlca.decision.berth import as_felt, at_rest, room_gain
 from rlca.decision.pilot import speed_at
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.geometry import clamp, closest_within, norm, time_to_cpa, wrap
@@ -166,7 +167,8 @@ def _weigh_passes(
     her_x, her_y = track.v_east_mps * scale, track.v_north_mps * scale
     now_x, now_y = her_x - own.v_east_mps * scale, her_y - own.v_north_mps * scale
     route_x, route_y = her_x - options.v_east_mps[FOLLOW] * scale, her_y - options.v_north_mps[FOLLOW] * scale
-    route_s, now_s = options.horizon_s[FOLLOW], max(encounter.tcpa_s, 0.0)
+    rest, gain = at_rest(track), room_gain(track, encounter.safe_distance_m)
+    route_s, now_s = options.horizon_s[FOLLOW] - rest * options.overrun_s[FOLLOW], max(encounter.tcpa_s, 0.0)
     doubt, doubt_rate = 2.0 * track.position_sigma_m * scale, 2.0 * track.velocity_sigma_mps * scale
     weight = duty_weight(encounter)
     to_port, astern = roles.passes_to_port(encounter.role), roles.passes_astern(encounter.role)
@@ -174,14 +176,14 @@ def _weigh_passes(
 
     for action in range(ACTIONS):
         lag_s = options.lag_s[action]
-        span_s = max(options.horizon_s[action] - lag_s, 0.0)
+        span_s = max(options.horizon_s[action] - rest * options.overrun_s[action] - lag_s, 0.0)
         early_s = min(now_s, lag_s)
         early = norm(x + now_x * early_s, y + now_y * early_s)
         px, py = x + now_x * lag_s, y + now_y * lag_s
         vx, vy = her_x - options.v_east_mps[action] * scale, her_y - options.v_north_mps[action] * scale
         late, late_s = closest_within(px, py, vx, vy, span_s)
         closes = (late_s > 0.0) | (early_s > 0.0)
-        miss = min(early, late) if closes else 9.0
+        miss = as_felt(min(early, late), gain) if closes else 9.0
         time_s = early_s if early < late else lag_s + late_s
         urgency = _urgency(time_s, tau_s)
         inside_s = math.sqrt(max(CLEAR_DISTANCES**2 - miss * miss, 0.0) / (vx * vx + vy * vy + 1e-9))
@@ -196,6 +198,7 @@ def _weigh_passes(
 
         px, py = px + vx * _RESUME_TIMES * tau_s, py + vy * _RESUME_TIMES * tau_s
         resumed, resumed_s = closest_within(px, py, route_x, route_y, route_s)
+        resumed = as_felt(resumed, gain)
         resumed_wrong = (sided > 0.5) & (px * route_y - py * route_x < 0.0)
         resume_gap = clamp(2.0 + (resumed if resumed_wrong else -resumed), 0.0, 6.0) / 3.0 if resumed_s > 0.0 else 0.0
 
@@ -257,22 +260,26 @@ def _hold_time(pilot: Record, own: Record, encounters: Records) -> float:
 
 
 @kernel
-def _on_route(options: Record, own: Record, track: Record) -> tuple[float, float]:
-    """How closely we would pass a target by following the route (positive if her bearing draws left), and when."""
+def _on_route(options: Record, own: Record, track: Record, distance_m: float) -> tuple[float, float]:
+    """By how many safe distances following the route would pass a target (positive if she draws left), and when."""
     x_m, y_m = track.east_m - own.east_m, track.north_m - own.north_m
     vx_mps, vy_mps = track.v_east_mps - options.v_east_mps[FOLLOW], track.v_north_mps - options.v_north_mps[FOLLOW]
-    miss_m, time_s = closest_within(x_m, y_m, vx_mps, vy_mps, options.horizon_s[FOLLOW])
-    return math.copysign(miss_m, x_m * vy_mps - y_m * vx_mps), time_s
+    span_s = options.horizon_s[FOLLOW] - at_rest(track) * options.overrun_s[FOLLOW]
+    miss_m, time_s = closest_within(x_m, y_m, vx_mps, vy_mps, span_s)
+    return math.copysign(
+        as_felt(miss_m / distance_m, room_gain(track, distance_m)), x_m * vy_mps - y_m * vx_mps
+    ), time_s
 
 
 @kernel
 def _threat(options: Record, own: Record, track: Record, encounter: Record, cruise_mps: float) -> float:
     """How pressing a target is, on the route or on our present course."""
     distance_m = encounter.safe_distance_m
-    miss_m, time_s = _on_route(options, own, track)
-    threat = max(3.0 - abs(miss_m) / distance_m, 0.0) * _urgency(time_s, distance_m / cruise_mps) * (time_s > 0.0)
+    miss, time_s = _on_route(options, own, track, distance_m)
+    threat = max(3.0 - abs(miss), 0.0) * _urgency(time_s, distance_m / cruise_mps) * (time_s > 0.0)
     if encounter.tcpa_s > 0.0:
-        present = max(3.0 - encounter.dcpa_m / distance_m, 0.0) * _urgency(encounter.tcpa_s, distance_m / cruise_mps)
+        miss = as_felt(encounter.dcpa_m / distance_m, room_gain(track, distance_m))
+        present = max(3.0 - miss, 0.0) * _urgency(encounter.tcpa_s, distance_m / cruise_mps)
         threat = max(threat, present) + 0.2 * (encounter.role != Role.NONE)
     return threat + distance_m / (distance_m + encounter.range_m)
 
@@ -301,19 +308,20 @@ def _describe(
     tau_s = distance_m / cruise_mps
     x_m, y_m = track.east_m - own.east_m, track.north_m - own.north_m
     vx_mps, vy_mps = track.v_east_mps - own.v_east_mps, track.v_north_mps - own.v_north_mps
-    route_m, route_s = _on_route(options, own, track)
-    now_m = math.copysign(encounter.dcpa_m, x_m * vy_mps - y_m * vx_mps)
+    gain = room_gain(track, distance_m)
+    route_miss, route_s = _on_route(options, own, track, distance_m)
+    now_miss = math.copysign(as_felt(encounter.dcpa_m / distance_m, gain), x_m * vy_mps - y_m * vx_mps)
     now_s, owed = time_to_cpa(x_m, y_m, vx_mps, vy_mps), owes_action(encounter, own.time_s)
     range_m, weight = encounter.range_m + 1e-6, duty_weight(encounter)
     values = (
         (x_m * route_x + y_m * route_y) / range_m,
         (x_m * route_y - y_m * route_x) / range_m,
-        8.0 * distance_m / (3.0 * distance_m + range_m),
+        8.0 / (3.0 + as_felt(range_m / distance_m, gain)),
         clamp((track.v_east_mps * route_x + track.v_north_mps * route_y) / cruise_mps, -4.0, 4.0),
         clamp((track.v_east_mps * route_y - track.v_north_mps * route_x) / cruise_mps, -4.0, 4.0),
-        2.0 * route_m / (2.0 * distance_m + abs(route_m)),
+        2.0 * route_miss / (2.0 + abs(route_miss)),
         2.0 * _urgency(route_s, tau_s) * (route_s > 0.0),
-        2.0 * now_m / (2.0 * distance_m + abs(now_m)),
+        2.0 * now_miss / (2.0 + abs(now_miss)),
         2.0 * _urgency(now_s, tau_s) if now_s > 0.0 else 0.0,
         weight * (roles.passes_astern(role) or roles.passes_to_port(role)),
         weight * roles.stands_on(role),

@@ -3,6 +3,7 @@
 import math
 
 from rlca.compiled import kernel
+from rlca.decision.berth import clear_aim
 from rlca.geometry import clamp, closest_within, norm, wrap
 from rlca.state import Floats, Record, Records, Role, layout
 from rlca.vessel.heading_control import water_speed
@@ -53,12 +54,15 @@ def follow_route(pilot: Record, own: Record, hull: Record, route: Floats, tracks
     """Pass waypoints, and find the heading that follows the route from here."""
     dt_s = _keep_time(pilot, own, hull)
     while True:
-        pilot.goal_east_m, pilot.goal_north_m = route[pilot.waypoint, 0], route[pilot.waypoint, 1]
+        east_m, north_m = route[pilot.waypoint, 0], route[pilot.waypoint, 1]
+        pilot.last_leg = pilot.waypoint == len(route) - 1
+        aim = (east_m, north_m) if pilot.last_leg else clear_aim(east_m, north_m, tracks, encounters)
+        pilot.goal_east_m, pilot.goal_north_m = aim
         leg_x, leg_y = pilot.goal_east_m - pilot.leg_east_m, pilot.goal_north_m - pilot.leg_north_m
         x_m, y_m = pilot.goal_east_m - own.east_m, pilot.goal_north_m - own.north_m
-        pilot.to_go_m, pilot.last_leg = norm(x_m, y_m), pilot.waypoint == len(route) - 1
+        pilot.to_go_m = norm(x_m, y_m)
         # Traffic may keep us from a corner of the route. Then coming near it is enough.
-        is_near = pilot.to_go_m < _CORNER_SHARE * norm(leg_x, leg_y)
+        is_near = norm(east_m - own.east_m, north_m - own.north_m) < _CORNER_SHARE * norm(leg_x, leg_y)
         is_missed = is_near and (x_m * leg_x + y_m * leg_y < 0.0 or _is_occupied(pilot, tracks, encounters))
         if pilot.last_leg or not (pilot.to_go_m <= _REACHED_M or is_missed):
             break

@@ -23,7 +23,7 @@ def explain(
     choice: Record, outlook: Record, rollout: Record, pilot: Record, encounters: Records, order: Record
 ) -> tuple[str, int, str]:
     """The reason, the target's id (0: none) and the rule's number (empty: none)."""
-    _, _, guarded, _, has_guard = choice.item()
+    _, _, guarded, _, has_guard, _ = choice.item()
     if pilot["arrived"]:
         return "arrived: stop", 0, ""
     manoeuvre = _manoeuvre(pilot, order)

@@ -51,7 +51,7 @@ class Shadow:
 
     def __init__(self, policy: Policy, vessel: Vessel, safe_distance_m: float, *, guard: bool = True) -> None:
         self._policy, self._vessel, self._guard = policy, vessel, guard
-        self._assessor = Assessor(safe_distance_m)
+        self._assessor = Assessor(safe_distance_m, vessel.length_m)
         self._navigator: Navigator | None = None
         self._course_rad = self._speed_mps = self._laid_s = 0.0
 

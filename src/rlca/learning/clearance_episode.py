@@ -10,6 +10,7 @@ import math
 from rlca.compiled import kernel
 from rlca.decision import observation as seen
 from rlca.decision.actions import FOLLOW, take
+from rlca.decision.berth import as_felt, room_gain
 from rlca.decision.pilot import follow_route
 from rlca.geometry import clamp, closest_within
 from rlca.risk import roles
@@ -132,7 +133,7 @@ def _hold(stage: Stage, sea: Sea, bridge: Bridge, slot: int, action: int, costs:
         breaches += _breaches(own, tracks, encounters)
         steer(stage, sea, bridge, slot)
         look_out(stage, sea, bridge, slot)
-        least = min(least, _closest(sea, slot, own, bridge.watches[slot].least_distance_m))
+        least = min(least, _closest(sea, slot, own, bridge.watches[slot]))
         tracks, encounters = bridge.tracks[slot, : bridge.counts[slot]], bridge.encounters[slot, : bridge.counts[slot]]
         follow_route(pilot, own, sea.hulls[slot], route, tracks, encounters)
         if pilot.following:
@@ -144,16 +145,17 @@ def _hold(stage: Stage, sea: Sea, bridge: Bridge, slot: int, action: int, costs:
 
 
 @kernel
-def _closest(sea: Sea, slot: int, own: Record, least_distance_m: float) -> float:
-    """The true distance of the closest target over the last second, in her safe distances."""
+def _closest(sea: Sea, slot: int, own: Record, watch: Record) -> float:
+    """The true distance of the closest target over the last second, in her safe distances, as it is felt."""
     motion, least = sea.motions[slot], math.inf
     for index in range(sea.boats[slot].ships):
         truth = sea.truth[slot, index]
         if truth.present:
             x_m, y_m = truth.east_m - motion.east_m, truth.north_m - motion.north_m
             back_x, back_y = own.v_east_mps - truth.v_east_mps, own.v_north_mps - truth.v_north_mps
-            distance_m, _ = closest_within(x_m, y_m, back_x, back_y, 1.0)
-            least = min(least, distance_m / safe_distance(truth.length_m, least_distance_m))
+            closest_m, _ = closest_within(x_m, y_m, back_x, back_y, 1.0)
+            distance_m = safe_distance(truth.length_m, watch.least_distance_m, watch.own_length_m)
+            least = min(least, as_felt(closest_m / distance_m, room_gain(truth, distance_m)))
     return least
 
 

@@ -104,17 +104,20 @@ class ClearanceTask(Task):
     def evaluate(self, q_values: QFunction) -> Evaluation:
         """Sails as the boat does, deciding each second, but with no guard."""
         voyages = sail(self._held_out, Policy("training", q_values), self._vessel, guard=False)
-        verdicts = [score(scenario, voyage) for scenario, voyage in zip(self._held_out, voyages, strict=True)]
-        figures = {
-            "clear_and_arrived": float(np.mean([verdict.arrived and verdict.margin >= 1 for verdict in verdicts])),
-            "clean": float(np.mean([verdict.clean for verdict in verdicts])),
-            "near_miss": float(np.mean([verdict.margin < _NEAR_MISS_DISTANCES for verdict in verdicts])),
-            "time_ratio": float(np.mean([verdict.time_ratio or 2.0 for verdict in verdicts])),
-            "rudder_deg_per_min": float(np.mean([verdict.rudder_deg_per_min for verdict in verdicts])),
+        length_m = self._vessel.length_m
+        verdicts = [score(*run, own_length_m=length_m) for run in zip(self._held_out, voyages, strict=True)]
+        runs = {
+            "clear_and_arrived": np.array([verdict.arrived and verdict.margin >= 1 for verdict in verdicts]),
+            "clean": np.array([verdict.clean for verdict in verdicts]),
+            "near_miss": np.array([verdict.margin < _NEAR_MISS_DISTANCES for verdict in verdicts]),
+            "time_ratio": np.array([verdict.time_ratio or 2.0 for verdict in verdicts]),
+            "rudder_deg_per_min": np.array([verdict.rudder_deg_per_min for verdict in verdicts]),
         }
         # Faults soon become too rare to tell good policies apart. Near misses foretell them.
-        waste = 0.5 * figures["near_miss"] + 0.2 * (figures["time_ratio"] - 1) + 0.0002 * figures["rudder_deg_per_min"]
-        return Evaluation((2 * figures["clear_and_arrived"] + figures["clean"] - waste) / 3, figures)
+        waste = 0.5 * runs["near_miss"] + 0.2 * (runs["time_ratio"] - 1) + 0.0002 * runs["rudder_deg_per_min"]
+        scores = (2 * runs["clear_and_arrived"] + runs["clean"] - waste) / 3
+        figures = {name: float(values.mean()) for name, values in runs.items()}
+        return Evaluation(float(scores.mean()), figures, float(scores.std() / np.sqrt(len(scores))))
 
     def metadata(self) -> dict[str, str]:
         variety = self._settings.variety

@@ -55,7 +55,7 @@ def advance(
     for index in range(len(boats)):
         boat, motion = boats[index], boats[index].motion
         if restarting[index]:
-            start_watch(boat.watch, SAFE_DISTANCE_M)
+            start_watch(boat.watch, SAFE_DISTANCE_M, 0.0)
         else:
             _sail(rules, vessel, boat, tracks[index], math.radians(RUDDER_STEPS_DEG[actions[index]]))
         _look(boat, tracks[index], encounters[index])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rlca import documents
+from rlca import defaults, documents
 from rlca.assessment.logbook import Note
 from rlca.assessment.wording import UNIX_TIME_S
 from rlca.decision.navigator import Decision
@@ -14,6 +14,7 @@ from rlca.recording.bag_reader import Bag
 from rlca.recording.decisions import to_decision
 from rlca.recording.setup import Setup, stamp_s
 from rlca.sensing.settings import FusionSettings
+from rlca.vessel.description import load_vessel
 
 JOURNAL, SETUP, DECISION, HELM, DIAGNOSTICS = "fusion/consumed", "setup", "decision", "helm/status", "diagnostics"
 
@@ -59,6 +60,12 @@ class RecordedRun:
     @property
     def safe_distance_m(self) -> float:
         return float(self.setups["risk"][0].settings["safe_distance_m"])
+
+    @property
+    def own_length_m(self) -> float:
+        """Of the vessel that was steered, or of the usual one where nothing steered."""
+        deciders = self.setups.get("decision")
+        return load_vessel(deciders[0].vessel if deciders else defaults.VESSEL).length_m
 
     def fusion_settings(self) -> FusionSettings:
         return documents.validate(FusionSettings, self.setups["fusion"][0].settings["fusion"], self.path)

@@ -41,7 +41,8 @@ def replay(run: RecordedRun, changes: dict[str, Any], own_mmsi: int = 0) -> Iter
     """
     settings = run.fusion_settings()
     settings = settings.model_copy(update={"own_mmsi": own_mmsi or settings.own_mmsi})
-    fusion, assessor = Fusion(settings), Assessor(changes.get("safe_distance_m", run.safe_distance_m))
+    length_m = changes["vessel"].length_m if "vessel" in changes else run.own_length_m
+    fusion, assessor = Fusion(settings), Assessor(changes.get("safe_distance_m", run.safe_distance_m), length_m)
     navigator: Navigator | None = None
     unlaid: Setup | None = None
     for tick in run.ticks():

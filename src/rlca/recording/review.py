@@ -11,7 +11,6 @@ from rlca.recording.regression import Regression
 from rlca.sensing.frame import LocalFrame
 from rlca.sensing.picture import Picture
 from rlca.state import Records
-from rlca.vessel.description import load_vessel
 
 _IDS_PER_START = 10**6
 
@@ -26,10 +25,10 @@ class Review:
             utc=run.utc,
             advisory=not run.has_decisions,
             facts={"Recorded by": f"RLCA {run.setups['fusion'][0].version}"},
+            own_length_m=run.own_length_m,
         )
         for setup in run.setups.get("decision", [])[:1]:
             self.book.facts["Policy"] = setup.names.get("model", setup.settings["policy"])
-            self.book.own_length_m = load_vessel(setup.vessel).length_m
         self._frame: LocalFrame | None = None
         self._starts = -1
 

@@ -33,7 +33,8 @@ class Rehearsal:
         self.rig, self.planner = rig, planner
         self.helm = Helm([_DirectGear(rig, settings.throttle_link)], rig.vessel, settings)
         self.lines: list[str] = []
-        self._fusion, self._assessor = Fusion(FusionSettings.aboard(rig.vessel)), Assessor(SAFE_DISTANCE_M)
+        self._fusion = Fusion(FusionSettings.aboard(rig.vessel))
+        self._assessor = Assessor(SAFE_DISTANCE_M, rig.vessel.length_m)
         self._steps = 0
 
     @property

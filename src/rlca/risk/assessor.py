@@ -8,16 +8,19 @@ from rlca.state import ENCOUNTER, Record, Records, blank
 
 
 class Assessor:
-    """Remembers each target's latched role by its id, from one picture to the next."""
+    """Remembers each target's latched role by its id, from one picture to the next.
 
-    def __init__(self, safe_distance_m: float = SAFE_DISTANCE_M) -> None:
-        self._safe_distance_m = float(safe_distance_m)
+    `safe_distance_m` holds between small craft. Our own length widens it once twice that is over half of it.
+    """
+
+    def __init__(self, safe_distance_m: float = SAFE_DISTANCE_M, own_length_m: float = 0.0) -> None:
+        self._sizes_m = float(safe_distance_m), float(own_length_m)
         self._watch = blank(WATCH)
         self.reset()
 
     def reset(self) -> None:
         """Forget every role."""
-        start_watch(self._watch, self._safe_distance_m)
+        start_watch(self._watch, *self._sizes_m)
         self._ids = b""
         self._encounters = np.zeros(0, ENCOUNTER)
 

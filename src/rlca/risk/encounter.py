@@ -8,7 +8,7 @@ from rlca.risk import roles
 from rlca.risk.index import risk_index, safe_distance
 from rlca.state import Record, Records, Role, layout
 
-WATCH = layout("time_s least_distance_m steady_since_s steady_yaw_rad steady_speed_mps")
+WATCH = layout("time_s least_distance_m own_length_m steady_since_s steady_yaw_rad steady_speed_mps")
 """The risk stage's own memory. `least_distance_m` is the safe distance between small craft."""
 
 # We aim a little beyond each threshold of Rule 8, so that an observer with other instruments agrees.
@@ -29,9 +29,9 @@ _SETTLING_S = 15.0
 
 
 @kernel
-def start_watch(watch: Record, least_distance_m: float) -> None:
+def start_watch(watch: Record, least_distance_m: float, own_length_m: float) -> None:
     """Begin with no memory."""
-    watch.time_s, watch.least_distance_m = math.nan, least_distance_m
+    watch.time_s, watch.least_distance_m, watch.own_length_m = math.nan, least_distance_m, own_length_m
 
 
 @kernel
@@ -54,7 +54,7 @@ def assess(watch: Record, own: Record, tracks: Records, encounters: Records) -> 
         encounter.range_m, encounter.dcpa_m, encounter.tcpa_s = norm(x_m, y_m), abs(dcpa_m), tcpa_s
         encounter.bearing_rad = math.atan2(x_m * bow_y - y_m * bow_x, x_m * bow_x + y_m * bow_y)
         encounter.dcpa_sigma_m = sigma_after(track, min(max(tcpa_s, 0.0), _LATCH_HORIZON_S))
-        encounter.safe_distance_m = safe_distance(track.length_m, watch.least_distance_m)
+        encounter.safe_distance_m = safe_distance(track.length_m, watch.least_distance_m, watch.own_length_m)
         encounter.risk = risk_index(dcpa_m, tcpa_s, norm(vx_mps, vy_mps), encounter.safe_distance_m)
 
         if encounter.role == Role.NONE:

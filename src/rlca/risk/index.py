@@ -9,9 +9,15 @@ _WARNING_DISTANCES = 10.0  # The paper gives no size for its dynamic area R. Ass
 
 
 @kernel
-def safe_distance(length_m: float, least_m: float) -> float:
-    """The sum of our domain's radius and a target's. `least_m` is that sum between small craft."""
-    return 0.5 * least_m + max(0.5 * least_m, _DOMAIN_LENGTHS * length_m)
+def domain_radius(length_m: float, least_m: float) -> float:
+    """Twice a vessel's length, and at least half the safe distance between small craft."""
+    return max(0.5 * least_m, _DOMAIN_LENGTHS * length_m)
+
+
+@kernel
+def safe_distance(length_m: float, least_m: float, own_length_m: float) -> float:
+    """The sum of a target's domain radius and ours. `least_m` is that sum between small craft."""
+    return domain_radius(length_m, least_m) + domain_radius(own_length_m, least_m)
 
 
 @kernel

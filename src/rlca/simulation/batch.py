@@ -63,7 +63,7 @@ def man(stage: Stage, sea: Sea, bridge: Bridge, slot: int, safe_distance_m: floa
     """Clear the bridge of a boat that has just been launched."""
     boat = sea.boats[slot]
     own_filter.reset(bridge.own_filters[slot])
-    start_watch(bridge.watches[slot], safe_distance_m)
+    start_watch(bridge.watches[slot], safe_distance_m, sea.hulls[slot].length_m)
     start_pilot(bridge.pilots[slot], stage.passages[boat.passage].speed_mps, throttle)
     bridge.counts[slot] = 0
     for index in range(boat.ships):
@@ -91,7 +91,7 @@ def steer(stage: Stage, sea: Sea, bridge: Bridge, slot: int) -> None:
         yaw_rad, speed_mps = (yaw_rad - 0.5 * motion.yaw_rad) / _STEPS, (speed_mps - 0.5 * motion.speed_mps) / _STEPS
     travel(motion, yaw_rad, speed_mps, boat.current_east_mps, boat.current_north_mps)
     boat.time_s += 1.0
-    check_progress(stage, sea, slot)
+    check_progress(stage, sea, slot, bridge.pilots[slot].arrived)
 
 
 @kernel

@@ -74,6 +74,7 @@ def _batches(scenarios: Sequence[Scenario]) -> Iterator[list[int]]:
 def _sail_world(world: World, policy: Policy, guard: bool, throttle: bool, safe_distance_m: float) -> list[Voyage]:
     stage, sea, bridge = world.stage, world.sea, make_bridge(world.sea)
     bridge.choices["by_rudder"], bridge.choices["has_guard"] = policy.by_rudder, guard and policy.avoids
+    bridge.choices["is_blind"] = not policy.avoids
     room = stage.passages["time_limit_s"].astype(int) + 2
     logs, rows = np.zeros(len(room), _LOG), np.empty((room.sum(), 6))
     logs["first_row"] = room.cumsum() - room

@@ -51,7 +51,7 @@ class Stack:
     def __init__(self, outfit: Outfit, mission: Mission) -> None:
         self._outfit, self._mission = outfit, mission
         self._fusion = Fusion(FusionSettings.aboard(outfit.vessel, accuracy=outfit.sensors))
-        self._assessor = Assessor(outfit.safe_distance_m)
+        self._assessor = Assessor(outfit.safe_distance_m, outfit.vessel.length_m)
         self._navigator: Navigator | None = None
         self._autopilot = Autopilot(outfit.vessel)
 

@@ -78,7 +78,7 @@ class Simulator:
         ]
         self._tracks: list[list[tuple[float, ...]]] = [[] for _ in self._slots]
         self._readings = self._listen()
-        self._mark()
+        self._mark([False for _ in self._slots])
 
     @property
     def time_s(self) -> float:
@@ -102,7 +102,7 @@ class Simulator:
             current_mps = boat["current_east_mps"], boat["current_north_mps"]
             hull.step(motion, form, float(rudder_rad), float(speed_mps), *current_mps, hull.STEP_S)
         if self._steps % STEPS_A_SECOND == 0:
-            self._mark()
+            self._mark([speed_mps == 0 for _, speed_mps in orders])
         self._readings = self._read()
 
     def voyage(self, decisions: int, interventions: int) -> Voyage:
@@ -136,7 +136,7 @@ class Simulator:
         said = (instruments.read(whole_second) for instruments in self._instruments)
         return [Readings(time_s, lines, [time_s] * len(lines), whole_second) for lines in said]
 
-    def _mark(self) -> None:
+    def _mark(self, stopping: list[bool]) -> None:
         """Enter this whole second in the tracks. A steered target's clock stops when she arrives, and she vanishes."""
         for slot, (boat, motion, track) in enumerate(zip(*self._sea[:2], self._tracks, strict=True)):
             if slot == 0 or not boat["finished"]:
@@ -146,4 +146,4 @@ class Simulator:
                 track.append(
                     (self.time_s, *place, heading_deg, motion["speed_mps"], math.degrees(motion["rudder_rad"]))
                 )
-                world.check_progress(self._stage, self._sea, slot)
+                world.check_progress(self._stage, self._sea, slot, bool(stopping[slot]))

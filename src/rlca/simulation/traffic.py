@@ -19,7 +19,7 @@ _SHIP_LENGTHS_M = (30, 50, 50, 80, 122, 122, 178, 178, 250, 400)
 
 def clearance_m(length_m: float) -> float:
     """The safe distance by which scenarios are spaced."""
-    return safe_distance(float(length_m), SAFE_DISTANCE_M)
+    return safe_distance(float(length_m), SAFE_DISTANCE_M, 0.0)
 
 
 class Mover(NamedTuple):
@@ -173,7 +173,10 @@ def draw_legs(rng: Random, own: Mover, turns: int, sharpest_deg: float) -> list[
     legs = [Leg(own, 0.0, rng.uniform(150, 350))]
     for _ in range(turns):
         last = legs[-1]
-        turn_s, course_deg = last.begins_s + last.lasts_s, last.own.course_deg + rng.uniform(-sharpest_deg, sharpest_deg)
+        turn_s, course_deg = (
+            last.begins_s + last.lasts_s,
+            last.own.course_deg + rng.uniform(-sharpest_deg, sharpest_deg),
+        )
         legs.append(Leg(Mover.through(last.end, turn_s, course_deg, own.speed_mps), turn_s, rng.uniform(120, 350)))
     return legs
 

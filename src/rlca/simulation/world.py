@@ -141,13 +141,21 @@ def place_ships(stage: Stage, sea: Sea, slot: int) -> None:
 
 
 @kernel
-def check_progress(stage: Stage, sea: Sea, slot: int) -> None:
-    """Call each second. A run ends at the last waypoint, having come near the others in order, or at the time limit."""
+def check_progress(stage: Stage, sea: Sea, slot: int, is_stopping: bool) -> None:
+    """Call each second. A run ends at the last waypoint, having come near the others in order, or at the time limit.
+
+    It also ends if the boat `is_stopping` there, having given up a waypoint that she could not come near.
+    """
     boat, motion, waypoints = sea.boats[slot], sea.motions[slot], stage.waypoints
     passage = stage.passages[boat.passage]
+    last = passage.end_waypoint - 1
+    is_at_end = norm(waypoints[last, 0] - motion.east_m, waypoints[last, 1] - motion.north_m) <= ARRIVAL_RADIUS_M
+    # One that is held at the start of a round trip has not made it.
+    if is_stopping and is_at_end and boat.time_s > 0.25 * passage.time_limit_s:
+        boat.waypoint = last
     while not boat.arrived:
         east_m, north_m = waypoints[boat.waypoint, 0], waypoints[boat.waypoint, 1]
-        radius_m, is_last = ARRIVAL_RADIUS_M, boat.waypoint == passage.end_waypoint - 1
+        radius_m, is_last = ARRIVAL_RADIUS_M, boat.waypoint == last
         if not is_last:
             is_first = boat.waypoint == passage.first_waypoint
             from_east_m = passage.east_m if is_first else waypoints[boat.waypoint - 1, 0]

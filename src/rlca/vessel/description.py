@@ -12,7 +12,7 @@ from rlca.state import Record, blank, layout
 
 HULL = layout(
     "reference_speed_mps k_per_s t_s alpha_s2_per_rad2 rudder_limit_rad rudder_rate_radps rudder_lag_s"
-    " rudder_offset_rad speed_lag_s"
+    " rudder_offset_rad speed_lag_s length_m"
 )
 """A vessel file in the form that kernels take."""
 
@@ -71,6 +71,7 @@ class Vessel(Document):
             rudder_lag_s=self.rudder_lag_s,
             rudder_offset_rad=math.radians(self.rudder_offset_deg),
             speed_lag_s=self.speed_lag_s,
+            length_m=self.length_m,
         )
 
 

@@ -45,7 +45,7 @@ class FusionParameters(SensorParameters):
     imu_magnetic: bool = Field(False, description="whether the IMU's north is magnetic")
 
 
-class RiskParameters(Parameters):
+class RiskParameters(VesselParameters):
     safe_distance_m: float = Field(
         defaults.SAFE_DISTANCE_M, ge=1, le=5000, description="the safe distance from a small craft; ships get more"
     )

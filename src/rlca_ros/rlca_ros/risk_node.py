@@ -4,6 +4,7 @@ from typing import Any
 
 from rlca.risk.assessor import Assessor
 from rlca.state import OWN, TRACK, Role
+from rlca.vessel.description import load_vessel
 from rlca_interfaces.msg import Assessment, Encounter, Traffic
 from rlca_ros import topics
 from rlca_ros.convert import to_messages, to_record, to_records
@@ -14,7 +15,7 @@ from rlca_ros.stage import Stage
 class RiskNode(Stage[RiskParameters]):
     def __init__(self, **options: Any) -> None:
         super().__init__("risk", RiskParameters, **options)
-        self._assessor = Assessor(self.settings.safe_distance_m)
+        self._assessor = Assessor(self.settings.safe_distance_m, load_vessel(self.settings.vessel).length_m)
         self._last: Traffic | None = None
         self._assessments = self.publisher(topics.ASSESSMENT)
         self.listen(topics.TRAFFIC, self._assess)

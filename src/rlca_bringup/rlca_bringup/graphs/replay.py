@@ -30,6 +30,7 @@ def prepare(plan: Plan) -> None:
     fusion["vessel"] = str(recorded.file("vessel") or fusion["vessel"])
     plan.settings["risk"]["safe_distance_m"] = run.safe_distance_m
     for setup in run.setups.get("decision", [])[:1]:
+        plan.settings["risk"]["vessel"] = setup.vessel
         plan.settings["decision"] |= {
             "policy": plan.arguments.policy or setup.policy,
             "vessel": setup.vessel,

@@ -37,7 +37,7 @@ GRAPH = Graph(
             "simulator", parameters.SimulatorParameters, ("scenario", "out", "speedup", "sensors", "seed", "vessel")
         ),
         Member("fusion", parameters.FusionParameters, ("vessel",)),
-        Member("risk", parameters.RiskParameters, ("safe_distance_m",)),
+        Member("risk", parameters.RiskParameters, ("safe_distance_m", "vessel")),
         Member("decision", parameters.DecisionParameters, ("policy", "guard", "throttle", "vessel")),
         Member("rudder", parameters.RudderParameters, ("vessel",)),
         Member("markers", parameters.Parameters),
