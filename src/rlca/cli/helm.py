@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
 def _show(status: Any, decision: Any) -> None:
     print(f"{'ALARM, ' if status.alarm else ''}{status.mode}: {status.reason}")
     if math.isfinite(status.rudder_order_rad):
-        degrees = math.degrees(status.rudder_order_rad)
+        degrees = round(math.degrees(status.rudder_order_rad), 1)
         rudder = f"{abs(degrees):.1f}° to {'port' if degrees < 0 else 'starboard'}" if degrees else "amidships"
         verb = "would order" if status.mode == status.STANDBY else "ordering"
         print(f"{verb}: rudder {rudder}, speed {status.speed_order_mps:.1f} m/s")
