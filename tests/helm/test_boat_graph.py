@@ -24,8 +24,7 @@ from rlca.rig.wiring import Wiring
 from rlca.simulation.scenario import Scenario
 from rlca.vessel.description import load_vessel
 
-pytest.importorskip("rlca_interfaces", reason="needs the ROS workspace: use ./run test")
-pytestmark = pytest.mark.xdist_group("boat")
+pytest.importorskip("rlca_interfaces.msg", reason="needs the ROS workspace: use ./run test")
 
 # Steering straight would pass within 10 m of each.
 THREE_SHIPS = Scenario(

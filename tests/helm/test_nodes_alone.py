@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-pytest.importorskip("rlca_interfaces", reason="needs the ROS workspace: use ./run test")
+pytest.importorskip("rlca_interfaces.msg", reason="needs the ROS workspace: use ./run test")
 
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState

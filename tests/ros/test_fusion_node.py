@@ -12,7 +12,7 @@ from sea import MMSI, at
 from rlca.sensing import encode
 from rlca.sensing.fusion import Fusion, FusionSettings
 
-pytest.importorskip("rlca_interfaces", reason="needs the ROS workspace: use ./run test")
+pytest.importorskip("rlca_interfaces.msg", reason="needs the ROS workspace: use ./run test")
 
 from geometry_msgs.msg import TwistStamped
 from rosgraph_msgs.msg import Clock
