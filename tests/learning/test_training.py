@@ -1,4 +1,5 @@
 import shutil
+import time
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +53,16 @@ def test_a_later_policy_is_kept_unless_it_is_clearly_worse_than_the_highest(smal
     recipe = load_recipe("paper", small | {"exploration.category_bonus": 0, "evaluations": 3}, steps=300)
     result = train(recipe, tmp_path, task=Chain(scores=[3.0, 2.7, 2.5], standard_error=0.2))
     assert (result.top_score, result.best_score, result.score) == (3.0, 2.7, 2.5)
+
+
+def test_slow_evaluations_do_not_eat_a_budget_in_minutes(small, tmp_path):
+    class Slow(Chain):
+        def evaluate(self, q_values):
+            time.sleep(0.3)
+            return Evaluation(0.0, {})
+
+    recipe = load_recipe("paper", small | {"exploration.category_bonus": 0, "evaluations": 50}, minutes=0.05)
+    assert train(recipe, tmp_path, task=Slow()).evaluations <= 4
 
 
 def test_it_learns_the_true_values_of_a_small_task_and_keeps_the_best_policy(small, tmp_path):

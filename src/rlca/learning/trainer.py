@@ -28,6 +28,7 @@ REPORT_EVERY_S = 0.5
 CHECKPOINT_EVERY_S = 30.0
 RECENT_EPISODES = 100
 EXPORT_CHECK_SIZE = 256
+MOST_EVALUATING = 0.2  # Of a budget in minutes.
 
 
 def train(
@@ -91,6 +92,7 @@ class Trainer:
         stage = int(progress.fraction * recipe.evaluations)
         started = None
         reported_s = saved_s = progress.seconds
+        evaluating_s = 0.0
         while not stopping:
             self._learn(self._act(folder))
             # The first step may compile the task's kernels, which should not eat a budget in minutes.
@@ -99,9 +101,11 @@ class Trainer:
             progress.fraction = recipe.budget.spent(progress.steps, progress.episodes, progress.seconds)
             stopping = progress.finished or cancelled()
             previous_stage, stage = stage, int(progress.fraction * recipe.evaluations)
-            evaluating = stopping or stage > previous_stage
+            has_time = not recipe.budget.minutes or evaluating_s <= MOST_EVALUATING * progress.seconds
+            evaluating = stopping or (stage > previous_stage and has_time)
             if evaluating:
                 self._evaluate(folder)
+                evaluating_s += time.monotonic() - started - progress.seconds
             if evaluating or progress.seconds > saved_s + CHECKPOINT_EVERY_S:
                 self._save(folder)
                 saved_s = progress.seconds
