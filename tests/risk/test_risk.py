@@ -92,6 +92,17 @@ def test_role_is_latched_until_past_and_clear_while_targets_come_and_go():
     assert assessor.assess(own_at(120, 100, 560), tracks((7, -100, 500, -5, 0)))["role"][0] == Role.NONE
 
 
+def test_a_role_that_bars_a_port_turn_outlasts_the_closest_point_by_two_tau():
+    """Two τ are 12 s here, and the closest point comes at 100 s, 141 m off."""
+    assessor = Assessor()
+    assessor.assess(own_at(0), tracks((7, 500, 500, -5, 0)))
+    roles = [
+        assessor.assess(own_at(t, 100, 5 * t - 100), tracks((7, 500 - 5 * t, 500, -5, 0)))["role"][0]
+        for t in (101, 111, 113)
+    ]
+    assert roles == [Role.CROSSING_GIVE_WAY, Role.CROSSING_GIVE_WAY, Role.NONE]
+
+
 def test_slowing_does_not_release_a_role_and_a_clock_jump_does():
     assessor, ship = Assessor(), tracks((1, 0, 300, 0, 2))
     assessor.assess(own_at(10), ship)

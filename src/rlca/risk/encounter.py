@@ -20,6 +20,7 @@ CLEAR_DISTANCES = 1.1
 _LATCH_HORIZON_S = 3600.0
 _LATCH_SIGMAS = 2.0
 _PAST_DISTANCES = 2.0
+_PAST_TIMES = 2.0  # In times to sail one safe distance.
 _KNOWN_VELOCITY_MPS = 1.5
 _SETTLED_VELOCITY_MPS = 0.4
 _TURNING_RADPS = math.radians(2.0)
@@ -141,7 +142,10 @@ def _latch(encounter: Record, own: Record, track: Record, speed_mps: float) -> N
 @kernel
 def _past_and_clear(encounter: Record, track: Record, x_m: float, y_m: float) -> bool:
     """Rule 8(d). She must be drawing away even if we resume the course and speed that we began with."""
-    if encounter.tcpa_s > 0.0 or encounter.range_m < _PAST_DISTANCES * encounter.safe_distance_m:
+    # Just after the closest point, a turn to port for another ship would bring this one nearer again.
+    opening_mps = max(norm(encounter.opening_v_east_mps, encounter.opening_v_north_mps), roles.UNDER_WAY_MPS)
+    past_s = _PAST_TIMES * encounter.safe_distance_m / opening_mps if roles.bars_port_turn(encounter.role) else 0.0
+    if encounter.tcpa_s > -past_s or encounter.range_m < _PAST_DISTANCES * encounter.safe_distance_m:
         return False
     vx_mps, vy_mps = track.v_east_mps - encounter.opening_v_east_mps, track.v_north_mps - encounter.opening_v_north_mps
     if time_to_cpa(x_m, y_m, vx_mps, vy_mps) > 0.0:
