@@ -1,4 +1,4 @@
-"""Our policies beside both planners of colregs-planner (`pip install 'rlca[benchmarks]'`), on one hull.
+"""Our policies beside both planners of colregs-planner (`pip install '.[benchmarks]'`), on one hull.
 
     python benchmarks/peers.py scores ../shared/scenarios/*/    # verdicts, on any sources that `rlca eval` takes
     python benchmarks/peers.py speed                            # CPU time of a decision, and of an encounter

@@ -84,7 +84,7 @@ def _on_cluster(function: Callable[[Job], Result], jobs: dict[int, Job], address
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError as error:
-        raise InputError(f"{address}: a cluster needs Dask: pip install 'rlca[cluster]'") from error
+        raise InputError(f"{address}: a cluster needs Dask: pip install '.[cluster]' in RLCA's folder") from error
     try:
         client = Client(address, timeout=_CONNECT_TIMEOUT_S, set_as_default=False)
     except (OSError, ValueError) as error:

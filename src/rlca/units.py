@@ -4,6 +4,9 @@ import math
 
 NAUTICAL_MILE_M = 1852.0
 KNOT_MPS = NAUTICAL_MILE_M / 3600
+DAY_S = 86_400
+UNIX_TIME_S = 1e9
+"""A clock that reads less counts from the start of a run, and knows no date."""
 
 
 def yaw_from_compass(compass_deg: float) -> float:

@@ -14,6 +14,7 @@ from waitress import wasyncore
 
 from rlca.assessment import pages, wording
 from rlca.state import Record, Records, Steering
+from rlca.units import UNIX_TIME_S
 
 HOST = "127.0.0.1"
 LEVELS = ("good", "warning", "danger", "unknown")
@@ -55,7 +56,7 @@ class Console:
                 | _numbers(encounter, _ENCOUNTER_FIELDS)
                 for track, encounter in zip(tracks, encounters, strict=True)
             ]
-            utc = bool(own["time_s"] > wording.UNIX_TIME_S)
+            utc = bool(own["time_s"] > UNIX_TIME_S)
             clock = wording.clock(own["time_s"], utc) + " UTC" * utc
             return {"clock": clock, "own": _numbers(own, _OWN_FIELDS), "targets": targets}
 

@@ -9,9 +9,6 @@ from typing import Any
 from rlca.state import Role
 from rlca.units import NAUTICAL_MILE_M
 
-UNIX_TIME_S = 1e9
-"""A clock that reads less counts from the start of a run, and knows no date."""
-
 ROLES = {
     # role: (the situation, our duty)
     Role.NONE: ("no risk", ""),

@@ -44,7 +44,7 @@ def add_training_arguments(parser: argparse.ArgumentParser) -> None:
 def require_training_packages() -> None:
     """Say what to install, where a plain install has left torch out."""
     if not all(importlib.util.find_spec(name) for name in ("torch", "onnx", "safetensors", "tensorboard")):
-        raise InputError("training needs the train extra: pip install 'rlca[train]'")
+        raise InputError("training needs the train extra: pip install '.[train]' in RLCA's folder")
 
 
 def run(args: argparse.Namespace) -> None:

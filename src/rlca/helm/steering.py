@@ -19,7 +19,7 @@ def check_steering(steering: str, nmea: str) -> None:
     address = parse_url(steering.removeprefix(MAVLINK_PREFIX))
     if steering.startswith(MAVLINK_PREFIX):
         if importlib.util.find_spec("pymavlink") is None:
-            raise InputError(f"{steering}: needs pymavlink: pip install 'rlca[mavlink]'")
+            raise InputError(f"{steering}: needs pymavlink: pip install '.[mavlink]' in RLCA's folder")
         if address in listened:
             raise InputError(f"{steering}: MAVLink and NMEA cannot share a link")
     elif address.scheme == "udp" and address in listened:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from rlca.errors import InputError
-from rlca.units import KNOT_MPS
+from rlca.units import DAY_S, KNOT_MPS
 
 YAW, RUDDER, SPEED, ORDER = CHANNELS = ("heading", "rudder", "speed", "order")
 
@@ -17,7 +17,6 @@ Sample = tuple[str, float, float]
 """A channel, a time and a value."""
 
 _HEADER_WITHIN = 20
-_DAY_S = 86_400
 _DEGREE = math.pi / 180
 # Column names, less case and punctuation: the channel, and the factor to SI. Only changes of heading matter.
 _COLUMNS = {
@@ -74,7 +73,7 @@ def _seconds(cell: str, last_s: float) -> float:
         hours, minutes, seconds, half = clock.groups()
         hour = int(hours) % 12 + 12 * (half.upper() == "PM") if half else int(hours)
         of_day_s = 3600 * hour + 60 * int(minutes) + _number(seconds, "time")
-        return of_day_s if math.isnan(last_s) else last_s + math.remainder(of_day_s - last_s, _DAY_S)  # Over midnight.
+        return of_day_s if math.isnan(last_s) else last_s + math.remainder(of_day_s - last_s, DAY_S)  # Over midnight.
     time_s = _number(cell, "time")
     if 20_000 < last_s < 80_000 and 0 < time_s - last_s < 1e-4:
         raise ValueError(

@@ -7,13 +7,13 @@ from typing import Any
 
 from rlca import defaults, documents
 from rlca.assessment.logbook import Note
-from rlca.assessment.wording import UNIX_TIME_S
 from rlca.decision.navigator import Decision
 from rlca.errors import InputError
 from rlca.recording.bag_reader import Bag
 from rlca.recording.decisions import to_decision
 from rlca.recording.setup import Setup, stamp_s
 from rlca.sensing.settings import FusionSettings
+from rlca.units import UNIX_TIME_S
 from rlca.vessel.description import load_vessel
 
 JOURNAL, SETUP, DECISION, HELM, DIAGNOSTICS = "fusion/consumed", "setup", "decision", "helm/status", "diagnostics"

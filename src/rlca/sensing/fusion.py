@@ -29,12 +29,12 @@ from rlca.sensing.sentences import Sentence, find_sentence
 from rlca.sensing.settings import FusionSettings
 from rlca.sensing.targets import Targets
 from rlca.state import Record
+from rlca.units import DAY_S, UNIX_TIME_S
 
 __all__ = ["Fusion", "FusionSettings", "Health", "Picture"]
 
 _JITTER_S = 0.25  # A longer step back is a jump of the clock.
 _GNSS_STEP_S = 5.0
-_UNIX_TIME_S = 1e9  # Clocks that read less count from some start, and know no date.
 # For our own position and heading, instruments come first, then ROS drivers, and our own transponder last.
 _BY_INSTRUMENT, _BY_DRIVER, _BY_AIS = 0, 2, 4
 _MAX_LINKS = 256
@@ -163,7 +163,7 @@ class Fusion:
                 self._own.variation_deg = report.east_deg
             case Date():
                 error_s = report.utc_s - time_s
-                self._date_error_s = error_s if time_s > _UNIX_TIME_S and abs(error_s) > 86400 else 0.0
+                self._date_error_s = error_s if time_s > UNIX_TIME_S and abs(error_s) > DAY_S else 0.0
             case Plot():
                 self._heard[link][_TARGET] = time_s
                 self._take_plot(report, source, time_s)
@@ -179,7 +179,7 @@ class Fusion:
             self._targets.tracker.clear()
         if fix.second_of_day is not None and self._own.fix.count > count:
             last, lead_s = self._gnss_lead, fix.second_of_day - time_s
-            if last and last[0] == source and abs(math.remainder(lead_s - last[1], 86400)) > _GNSS_STEP_S:
+            if last and last[0] == source and abs(math.remainder(lead_s - last[1], DAY_S)) > _GNSS_STEP_S:
                 self._clock_jumps += 1
             self._gnss_lead = (source, lead_s)
 

@@ -7,8 +7,9 @@ from typing import Literal
 from rlca.sensing.own_ship import STALE_S, HeadingSource
 from rlca.sensing.reports import Kind
 from rlca.sensing.targets import LOST_AFTER_S
+from rlca.units import DAY_S
 
-GPS_ERA_S = 1024 * 7 * 86400
+GPS_ERA_S = 1024 * 7 * DAY_S
 """GPS counts weeks in ten bits, so an old receiver's date falls this far behind."""
 
 _RECEIVER_SILENT_S = 35.0  # Some Class B transponders speak only when they transmit, every 30 s.
@@ -63,9 +64,9 @@ class Health:
         if self.heading_source != "compass":
             found.append("no heading" if self.heading_source == "none" else "no compass: course over ground stands in")
         if self.date_error_s:
-            rolled = abs(math.remainder(self.date_error_s, GPS_ERA_S)) < 86400
+            rolled = abs(math.remainder(self.date_error_s, GPS_ERA_S)) < DAY_S
             cause = "a GPS week rollover" if rolled else "check both"
-            found.append(f"the GNSS date is {self.date_error_s / 86400:+,.0f} days from this computer's: {cause}")
+            found.append(f"the GNSS date is {self.date_error_s / DAY_S:+,.0f} days from this computer's: {cause}")
         if self.lost_ids:
             found.append(f"lost and may come near: track {', '.join(map(str, self.lost_ids[:10]))}")
         return found

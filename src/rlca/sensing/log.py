@@ -19,8 +19,8 @@ from rlca.sensing.ais import Assembler
 from rlca.sensing.nmea import second_of_day, zda_date
 from rlca.sensing.reports import Skipped
 from rlca.sensing.sentences import MAX_LINE, Sentence, find_sentence
+from rlca.units import DAY_S
 
-DAY_S = 86400
 LONGEST_GAP_S = 3600
 """A longer step forward is a jump of the clock, not a silence."""
 

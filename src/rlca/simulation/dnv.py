@@ -13,14 +13,8 @@ from rlca.simulation.plane import compass, towards
 from rlca.simulation.scenario import MAX_DIRECT_TIME_S, time_limit_s
 from rlca.units import KNOT_MPS, NAUTICAL_MILE_M
 
-# AIS's navigational statuses that give a vessel the right of way (Rule 18), by number and by their words.
-_PRIVILEGES = {
-    "2": ("not under command", "restricted"),
-    "3": ("restricted", "restricted"),
-    "4": ("constrained", "restricted"),
-    "7": ("fishing", "fishing"),
-    "8": ("sailing", "sailing"),
-}
+# The numbers of AIS's navigational statuses that give a vessel the right of way, by their telling words.
+_STATUS_CODES = {"not under command": 2, "restricted": 3, "constrained": 4, "fishing": 7, "sailing": 8}
 _ROUTELESS_S = 3 * 3600  # How long DNV's generator sails a ship that has no waypoint ahead.
 _ARC_STEP_RAD = math.radians(5)
 
@@ -106,13 +100,12 @@ def _current(environment: Environment, path: Path) -> dict[str, float] | None:
 
 
 def _particulars(ship: Ship) -> dict[str, Any]:
+    from rlca.sensing.ais import NAVIGATION_STATUS
+
     size, says = ship.static.dimensions, ship.initial.nav_status.lower().replace("_", " ")
-    statuses = (status for number, (words, status) in _PRIVILEGES.items() if says == number or words in says)
-    return {
-        "name": ship.static.name,
-        "length_m": size.length or size.a + size.b or None,
-        "status": next(statuses, None),
-    }
+    code = next((code for words, code in _STATUS_CODES.items() if words in says or says == str(code)), None)
+    status = NAVIGATION_STATUS[code].name.lower() if code else None
+    return {"name": ship.static.name, "length_m": size.length or size.a + size.b or None, "status": status}
 
 
 def _with_turns(passage: _Passage, ship: Ship) -> _Passage:
