@@ -146,13 +146,17 @@ def test_an_export_that_differs_from_torch_is_refused():
         to_onnx(Branching(), np.array([[1.0, 1.0], [-5.0, -5.0]]), {})
 
 
-def test_the_command_trains_for_another_hull(small, tmp_path, capsys):
+def test_the_command_trains_for_another_hull(small, tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     hull = tmp_path / "slow.yaml"
     hull.write_text(resources.find("vessel", "lanxin").read_text().replace("k_per_s: 0.71", "k_per_s: 0.3"))
     changes = [f"--set={key}={value}" for key, value in small.items()]
-    assert main(["train", "paper", f"--out={tmp_path}/run", "--minutes=0.002", f"--vessel={hull}", *changes]) == 0
+    assert main(["train", "paper", "--minutes=0.002", f"--vessel={hull}", *changes]) == 0
     assert "100%" in capsys.readouterr().out
-    assert load_policy(tmp_path / "run/policy.onnx").card.coverage.k_per_s == (0.3, 0.3)
+    (model,) = tmp_path.glob("runs/paper-*/policy.onnx")
+    assert load_policy(model).card.coverage.k_per_s == (0.3, 0.3)
+    assert main(["train", "paper", "--resume"]) == 2
+    assert "name the run's folder" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -6,18 +6,19 @@ import shlex
 import signal
 import sys
 import threading
-from pathlib import Path
 from typing import Any
 
 import yaml
 
 from rlca import resources
 from rlca.errors import InputError
+from rlca.outputs import output_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("recipe", metavar="RECIPE", help=f"a file, or one of {', '.join(resources.built_in('recipe'))}")
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="gets policy.onnx, its card and metrics")
+    what = "gets policy.onnx, its card and metrics (default: a new folder under runs/)"
+    parser.add_argument("--out", metavar="DIR", help=what)
     parser.add_argument("--minutes", type=float, metavar="M", help="train for this long, not the recipe's budget")
     parser.add_argument("--steps", type=int, metavar="N", help="train for this many steps, not the recipe's budget")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
@@ -50,6 +51,9 @@ def require_training_packages() -> None:
 def run(args: argparse.Namespace) -> None:
     from rlca.learning.recipe import load_recipe
 
+    if args.resume and not args.out:
+        raise InputError("--resume: name the run's folder with --out")
+    out = output_folder(args.out, args.recipe)
     recipe = load_recipe(args.recipe, dict(args.set), vessel=args.vessel, minutes=args.minutes, steps=args.steps)
     require_training_packages()
 
@@ -89,7 +93,7 @@ def run(args: argparse.Namespace) -> None:
         with display:
             result = train(
                 recipe,
-                args.out,
+                out,
                 seed=args.seed,
                 device=args.device,
                 resume=args.resume,
@@ -101,9 +105,9 @@ def run(args: argparse.Namespace) -> None:
     finally:
         signal.signal(signal.SIGINT, usual_handler)
     print(f"Kept the policy of step {result.best_steps:,} ({describe(result.best_figures)})")
-    print(f"Policy: {args.out / run_folder.POLICY}\nCard:   {args.out / run_folder.CARD}")
+    print(f"Policy: {out / run_folder.POLICY}\nCard:   {out / run_folder.CARD}")
     if not result.finished:
-        print("Stopped early: the same command with --resume goes on from here.")
+        print(f"Stopped early: the same command with --out {shlex.quote(str(out))} --resume goes on from here.")
         raise KeyboardInterrupt
 
 
