@@ -299,3 +299,13 @@ def test_trials_have_the_same_failsafes_and_need_sea_room(boat):
     assert crowded.helm.start_trial(crowded.now_s, "zigzag") == []
     until_it_leaves(crowded, Mode.TRIAL)
     assert crowded.helm.reason == "a ship is within twice her safe distance"
+
+
+@pytest.mark.parametrize("tenths", range(10))
+def test_the_rig_casts_off_at_any_moment_without_a_fault(boat, tenths):
+    boat = engaged(boat(rig=Rig(empty_sea(), LANXIN, moored=True)))
+    for _ in range(tenths):
+        boat.step()
+    boat.rig.moored = False
+    boat.run(5)
+    assert boat.helm.mode is Mode.ENGAGED

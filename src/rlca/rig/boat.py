@@ -117,8 +117,10 @@ class Rig:
         if self.moored:
             lines = self._lie_still(whole_second)
         else:
+            # The simulator's first fix is a second away, and the last at the dock may be nearly a second old.
+            parting = [self._fix_at_dock()] if self._steps > 1 and self.simulator.time_s == 0 else []
             self.simulator.step(self.rudder_order_rad, self.speed_order_mps)
-            lines, self._particulars = [*self._particulars, *self.simulator.readings.lines], []
+            lines, self._particulars = [*parting, *self._particulars, *self.simulator.readings.lines], []
         if whole_second:
             lines.append(_OWN_REPORT)
         if self._steps % 2 == 0:
@@ -134,10 +136,12 @@ class Rig:
 
     def _lie_still(self, whole_second: bool) -> list[str]:
         hull.respond(self._at_dock, self._hull, self.rudder_order_rad, 0.0, hull.STEP_S)
-        heading_deg = self.scenario.own.heading_deg
-        compass = encode.hdt(heading_deg - self.vessel.compass_offset_deg)
-        fixes = [encode.rmc(START_UTC_S, *self._place, 0.0, heading_deg)] if whole_second else []
+        compass = encode.hdt(self.scenario.own.heading_deg - self.vessel.compass_offset_deg)
+        fixes = [self._fix_at_dock()] if whole_second else []
         return [compass, encode.rsa(math.degrees(self._at_dock["rudder_rad"])), *fixes]
+
+    def _fix_at_dock(self) -> str:
+        return encode.rmc(START_UTC_S, *self._place, 0.0, self.scenario.own.heading_deg)
 
     def _spoil(self, line: str, whole_second: bool) -> str:
         kind = line[3:6]
