@@ -53,7 +53,8 @@ def in_browser(page_file: Path) -> str:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]).new_page()
+        switches = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        page = playwright.chromium.launch(executable_path=program, args=switches).new_page()
         page.set_viewport_size({"width": 1366, "height": 768})
         tools = page.context.new_cdp_session(page)
         tools.send("Performance.enable", {"timeDomain": "threadTicks"})

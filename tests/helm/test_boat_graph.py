@@ -160,10 +160,10 @@ def make_boat(tmp_path_factory):
     with contextlib.ExitStack() as stack:
         environment = stack.enter_context(pytest.MonkeyPatch.context())
         environment.setenv("ROS_DOMAIN_ID", str(stack.enter_context(domain_coordinator.domain_id())))
-        with pytest.MonkeyPatch.context() as ours_alone:  # The boats must confine themselves.
-            for name, value in loopback_environment().items():
-                ours_alone.setenv(name, value)
-            rclpy.init(args=[], signal_handler_options=rclpy.SignalHandlerOptions.NO)
+        for name, value in loopback_environment().items():
+            environment.setenv(name, value)
+        rclpy.init(args=[], signal_handler_options=rclpy.SignalHandlerOptions.NO)
+        environment.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")  # The boats must confine themselves.
         stack.callback(rclpy.shutdown)
         yield lambda name, *setting, **arguments: Boat(stack, tmp_path_factory.mktemp(name), *setting, **arguments)
 

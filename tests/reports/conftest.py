@@ -49,7 +49,8 @@ def browser():
         pytest.skip("no chromium on PATH: install it to test the pages")
     api = pytest.importorskip("playwright.sync_api")
     with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+        no_lookups = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic", no_lookups])
 
 
 @pytest.fixture
