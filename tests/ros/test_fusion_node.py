@@ -54,7 +54,7 @@ def test_links_noise_and_the_journal(start_fusion, probe):
     )
     url, absent = f"udp://127.0.0.1:{where[1]}", "serial:///no/such/port"
     node = start_fusion(nmea=f"{url},{absent}", sensors="realistic", own_mmsi=MMSI + 1, variation_deg=2)
-    probe.until(lambda: journal and "no GNSS fix" in said(diagnostics) and absent in said(diagnostics))
+    probe.until(lambda: journal and health and "no GNSS fix" in said(diagnostics) and absent in said(diagnostics))
     assert (health[-1].fix_age_s, health[-1].traffic) == (math.inf, "silent")
     rng = random.Random(0)
     with socket.socket(type=socket.SOCK_DGRAM) as instruments:
