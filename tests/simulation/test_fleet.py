@@ -95,6 +95,16 @@ def test_a_waypoint_beside_a_large_ship_at_anchor_is_rounded(policy, abeam_m):
     assert verdict.clean and verdict.time_ratio < 1.3
 
 
+@pytest.mark.parametrize("beyond_m", [46, 50, 54])
+@pytest.mark.parametrize("onward_m", [-800, 800])
+def test_a_sluggish_hull_leaves_room_to_turn_at_a_waypoint_short_of_a_buoy(beyond_m, onward_m):
+    sluggish = LANXIN.model_copy(update={"k_per_s": 0.32, "t_s": 2.6, "rudder_rate_degps": 4.0})
+    route = [{"east_m": 0, "north_m": 900}, {"east_m": onward_m, "north_m": 1300}]
+    own = {"east_m": 0, "north_m": 0, "heading_deg": 0, "speed_mps": 8}
+    scenario = northwards(own=own, route=route, targets=[{"id": 1, "east_m": 0, "north_m": 900 + beyond_m}])
+    assert verdicts([scenario], vessel=sluggish)[0].clean
+
+
 def test_a_waypoint_under_a_ship_at_anchor_is_given_up_and_the_run_ends_at_the_last():
     route = [{"east_m": 0, "north_m": 900}, {"east_m": 0, "north_m": 2400}]
     scenario = northwards(route=route, targets=[{"id": 1, "east_m": 30, "north_m": 900, "length_m": 180}])

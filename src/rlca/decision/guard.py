@@ -30,6 +30,7 @@ ROLLOUT = layout(
 
 _HORIZON_TIMES = 3.0  # In times to sail one safe distance,
 _HORIZON_S = 10.0  # plus the time that any turn takes.
+_TURNING_LAGS = 2.0
 _MARGIN_SIGMAS = 2.0
 _MOST_DOUBT_DISTANCES = 2.0
 _MARGIN_M = 0.5
@@ -122,9 +123,13 @@ def horizon(options: Record, pilot: Record, action: int, distance_m: float, rest
     # A boat that is only gathering way would otherwise look minutes ahead, and find nothing safe at that speed.
     speed_mps = max(speed_at(pilot, 1.0), _LEAST_PACE * pilot.cruise_mps)
     horizon_s = _HORIZON_S + _HORIZON_TIMES * distance_m / speed_mps
-    return (
-        min(horizon_s, options.horizon_s[action] - rest * options.overrun_s[action]) if follows(action) else horizon_s
-    )
+    if not follows(action):
+        return horizon_s
+    # The route turns at its waypoint, but the hull needs room there to turn in.
+    turning_s = 0.0
+    for other in range(ACTIONS):
+        turning_s = max(turning_s, _TURNING_LAGS * options.lag_s[other])
+    return min(horizon_s, options.horizon_s[action] - rest * max(options.overrun_s[action] - turning_s, 0.0))
 
 
 @kernel

@@ -266,9 +266,8 @@ def _on_route(options: Record, own: Record, track: Record, distance_m: float) ->
     vx_mps, vy_mps = track.v_east_mps - options.v_east_mps[FOLLOW], track.v_north_mps - options.v_north_mps[FOLLOW]
     span_s = options.horizon_s[FOLLOW] - at_rest(track) * options.overrun_s[FOLLOW]
     miss_m, time_s = closest_within(x_m, y_m, vx_mps, vy_mps, span_s)
-    return math.copysign(
-        as_felt(miss_m / distance_m, room_gain(track, distance_m)), x_m * vy_mps - y_m * vx_mps
-    ), time_s
+    miss = as_felt(miss_m / distance_m, room_gain(track, distance_m))
+    return math.copysign(miss, x_m * vy_mps - y_m * vx_mps), time_s
 
 
 @kernel

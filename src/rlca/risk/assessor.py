@@ -10,7 +10,7 @@ from rlca.state import ENCOUNTER, Record, Records, blank
 class Assessor:
     """Remembers each target's latched role by its id, from one picture to the next.
 
-    `safe_distance_m` holds between small craft. Our own length widens it once twice that is over half of it.
+    `safe_distance_m` holds between small craft. A long boat of our own widens it, as a long target does.
     """
 
     def __init__(self, safe_distance_m: float = SAFE_DISTANCE_M, own_length_m: float = 0.0) -> None:

@@ -24,7 +24,8 @@ def anchorage(rng: Random) -> Fields:
     lying = iter(anchored)
 
     def draw() -> Fields | None:
-        for point, length_m in lying:
+        if berth := next(lying, None):
+            point, length_m = berth
             return {"length_m": length_m, "track": [fix(time_s, point) for time_s in (-120, end_s)]}
         leg = rng.choice(legs)
         time_s = leg.begins_s + leg.lasts_s * rng.uniform(0.2, 1.0)

@@ -173,10 +173,8 @@ def draw_legs(rng: Random, own: Mover, turns: int, sharpest_deg: float) -> list[
     legs = [Leg(own, 0.0, rng.uniform(150, 350))]
     for _ in range(turns):
         last = legs[-1]
-        turn_s, course_deg = (
-            last.begins_s + last.lasts_s,
-            last.own.course_deg + rng.uniform(-sharpest_deg, sharpest_deg),
-        )
+        turn_s = last.begins_s + last.lasts_s
+        course_deg = last.own.course_deg + rng.uniform(-sharpest_deg, sharpest_deg)
         legs.append(Leg(Mover.through(last.end, turn_s, course_deg, own.speed_mps), turn_s, rng.uniform(120, 350)))
     return legs
 
