@@ -37,6 +37,8 @@ class Status(IntEnum):
     SAILING = 1
     FISHING = 2
     RESTRICTED = 3  # Not under command, restricted in her ability to manoeuvre, or constrained by her draught.
+    TOWING = 4  # The water astern of her is closed.
+    PERSON = 5  # A distress beacon: a person or a raft may be in the water.
 
 
 class Role(IntEnum):
@@ -62,17 +64,21 @@ class Steering(IntEnum):
 
 OWN = layout(
     "time_s east_m north_m yaw_rad yaw_rate_radps rudder_rad v_east_mps v_north_mps drift_east_mps drift_north_mps"
+    " fix_age_s"
 )
-"""Our own boat. The drift is the part of its velocity that current and leeway give it."""
+"""Our own boat. The drift is the part of its velocity that current and leeway give it. The position has been
+dead-reckoned for `fix_age_s`."""
 
 TRACK = layout(
-    "east_m north_m v_east_mps v_north_mps length_m position_sigma_m velocity_sigma_mps",
+    "east_m north_m v_east_mps v_north_mps length_m position_sigma_m velocity_sigma_mps yaw_rad",
     id="i8",
     status="i8",
+    has_heading="?",
     lost="?",
     ghost="?",
 )
-"""A target, predicted to the present. `id` is positive and stays with it; sigmas are one standard deviation."""
+"""A target, predicted to the present. `id` is positive and stays with it; sigmas are one standard deviation.
+`yaw_rad` is her heading, if she `has_heading`."""
 
 ENCOUNTER = layout(
     "range_m bearing_rad dcpa_m tcpa_s dcpa_sigma_m safe_distance_m risk"

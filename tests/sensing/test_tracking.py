@@ -99,7 +99,7 @@ def test_size_and_antenna_offset_apply_whenever_the_static_report_comes():
 
 
 @pytest.mark.parametrize("class_b", [False, True])
-@pytest.mark.parametrize("status", list(Status))
+@pytest.mark.parametrize("status", [status for status in Status if status != Status.PERSON])
 def test_status_for_rule_18(status, class_b):
     static = encode.vdm_static(MMSI, "x", 12, status=status, class_b=class_b)
     fusion = fused(*static, encode.vdm_position(MMSI, 55, 11, 3, 0, status=status, class_b=class_b))

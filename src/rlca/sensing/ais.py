@@ -20,9 +20,12 @@ NAVIGATION_STATUS = {
     4: Status.RESTRICTED,  # Constrained by her draught.
     7: Status.FISHING,
     8: Status.SAILING,
+    11: Status.TOWING,
 }
 SHIP_TYPE = {
     30: Status.FISHING,
+    31: Status.TOWING,
+    32: Status.TOWING,
     33: Status.RESTRICTED,  # Dredging.
     34: Status.RESTRICTED,  # Diving.
     36: Status.SAILING,

@@ -254,6 +254,8 @@ def _write_track(contact: Record, time_s: float, track: Record) -> None:
     track.north_m += north_m
     if math.isnan(_lie(contact)):  # Her centre may be on any side of her antenna.
         track.position_sigma_m = norm(track.position_sigma_m, 0.7 * norm(contact.ahead_m, contact.starboard_m))
+    track.has_heading = not math.isnan(contact.yaw_rad)
+    track.yaw_rad = contact.yaw_rad if track.has_heading else 0.0
     track.lost = time_s >= contact.track_lost_s
     if track.lost:
         track.position_sigma_m += _WANDER_MPS * (time_s - contact.track_lost_s)

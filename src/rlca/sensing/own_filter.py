@@ -91,7 +91,7 @@ def estimate(state: Record, time_s: float, own: Record) -> None:
     own.drift_east_mps, own.drift_north_mps = state.drift_east_mps, state.drift_north_mps
     own.v_east_mps = state.speed_mps * math.cos(own.yaw_rad) + state.drift_east_mps
     own.v_north_mps = state.speed_mps * math.sin(own.yaw_rad) + state.drift_north_mps
-    dt_s = max(time_s - state.fix_s, 0.0)
+    own.fix_age_s = dt_s = max(time_s - state.fix_s, 0.0)
     own.east_m, own.north_m = state.east_m + own.v_east_mps * dt_s, state.north_m + own.v_north_mps * dt_s
 
 

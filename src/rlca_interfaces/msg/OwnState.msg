@@ -9,3 +9,4 @@ float64 v_east_mps  # Over ground.
 float64 v_north_mps
 float64 drift_east_mps  # The part of the velocity that current and leeway give.
 float64 drift_north_mps
+float64 fix_age_s  # For how long the position has been dead-reckoned.

@@ -3,6 +3,8 @@ int64 POWER=0
 int64 SAILING=1
 int64 FISHING=2
 int64 RESTRICTED=3
+int64 TOWING=4
+int64 PERSON=5  # A distress beacon.
 
 int64 id  # Positive, and stays with the target.
 float64 east_m
@@ -12,6 +14,8 @@ float64 v_north_mps
 float64 length_m
 float64 position_sigma_m  # One standard deviation.
 float64 velocity_sigma_mps
+float64 yaw_rad  # Her heading, if she has_heading.
+bool has_heading
 int64 status
 bool lost
 bool ghost  # A virtual ship, laid over the live traffic.
