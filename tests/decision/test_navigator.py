@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from rlca.decision.actions import ACTIONS, ALTERATIONS, FOLLOW
-from rlca.decision.area import load_area
+from rlca.decision.area_file import load_area
 from rlca.decision.navigator import Navigator
 from rlca.decision.observation import OWN_START, PORT_TURN
 from rlca.decision.policy import Policy, load_policy

@@ -60,7 +60,7 @@ def check_water(route_deg: Floats | None, area_file: str) -> None:
         raise InputError("a route needs at least one waypoint, and all of them on the Earth")
     if not area_file:
         return
-    from rlca.decision.area import load_area
+    from rlca.decision.area_file import load_area
 
     if route_deg is None:
         load_area(area_file, lambda lat, lon: LocalFrame(lat[0], lon[0]).to_local(lat, lon))
@@ -137,7 +137,7 @@ class Planner:
 
     def _load_area(self, frame: LocalFrame) -> None:
         if self.orders.area_file:
-            from rlca.decision.area import load_area
+            from rlca.decision.area_file import load_area
 
             try:
                 self._area, self._area_error = load_area(self.orders.area_file, frame.to_local), ""

@@ -9,7 +9,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from rlca.decision.area import Area, load_area
+from rlca.decision.area import Area
+from rlca.decision.area_file import load_area
 from rlca.sensing.frame import LocalFrame
 from rlca.state import Floats
 
