@@ -45,3 +45,16 @@ def closest_within(x_m: float, y_m: float, vx_mps: float, vy_mps: float, span_s:
     """The least distance over the next `span_s` of relative motion, and its time."""
     time_s = clamp(time_to_cpa(x_m, y_m, vx_mps, vy_mps), 0.0, span_s)
     return norm(x_m + vx_mps * time_s, y_m + vy_mps * time_s), time_s
+
+
+@kernel
+def nearest_part(
+    x_m: float, y_m: float, long_x_m: float, long_y_m: float, vx_mps: float, vy_mps: float, span_s: float
+) -> tuple[float, float]:
+    """Of a moving line from (x, y) to (x, y) + `long`, the point that comes closest to the origin within `span_s`."""
+    square = long_x_m * long_x_m + long_y_m * long_y_m + 1e-12
+    across = long_x_m * vy_mps - long_y_m * vx_mps
+    share = clamp((y_m * vx_mps - x_m * vy_mps) * across / (across * across + 1e-9), 0.0, 1.0)
+    time_s = clamp(time_to_cpa(x_m + share * long_x_m, y_m + share * long_y_m, vx_mps, vy_mps), 0.0, span_s)
+    share = clamp(-((x_m + vx_mps * time_s) * long_x_m + (y_m + vy_mps * time_s) * long_y_m) / square, 0.0, 1.0)
+    return x_m + share * long_x_m, y_m + share * long_y_m

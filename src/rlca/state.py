@@ -82,7 +82,8 @@ TRACK = layout(
 
 ENCOUNTER = layout(
     "range_m bearing_rad dcpa_m tcpa_s dcpa_sigma_m safe_distance_m risk"
-    " opening_yaw_rad opening_v_east_mps opening_v_north_mps act_by_s shown_s",
+    " opening_yaw_rad opening_v_east_mps opening_v_north_mps act_by_s shown_s"
+    " bow_east_m bow_north_m long_east_m long_north_m",
     id="i8",
     role="i8",
     provoked="?",
@@ -92,6 +93,7 @@ ENCOUNTER = layout(
 `bearing_rad` is off our bow, positive to starboard; `dcpa_m` is never negative; `risk` is the paper's index.
 The rest is latched with the role: our heading and velocity then, the time by which to act (or, standing on, until
 which to hold), for how long an apparent action has been shown (Rule 8), and whether a manoeuvre of ours provoked it.
+The safe distance is kept from a line, which starts at `bow` from her centre and runs aft by `long`.
 """
 
 ORDER = layout("yaw_rad rudder_rad speed_mps", steering="i8")

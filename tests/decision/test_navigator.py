@@ -43,7 +43,7 @@ def sail(policy, route, tracks, seconds, **options):
     for tick in range(seconds * 10):
         east, north, yaw, rate, rudder, speed = motion.item()
         own = np.array(
-            [(tick / 10, east, north, yaw, rate, rudder, speed * math.cos(yaw), speed * math.sin(yaw), 0, 0)], OWN
+            [(tick / 10, east, north, yaw, rate, rudder, speed * math.cos(yaw), speed * math.sin(yaw), 0, 0, 0)], OWN
         )[0]
         if tick % 10 == 0:
             decisions.append(navigator.decide(own, tracks, assessor.assess(own, tracks)))

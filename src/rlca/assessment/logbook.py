@@ -66,6 +66,7 @@ class Intent:
     guarded: bool
     waypoint: int
     arrived: bool
+    given_up: int
     is_news: bool
     """False where the order runs on and only its reason changed, as it may every second."""
 
@@ -190,7 +191,8 @@ class Logbook:
         order = decision.order
         yaw_rad, speed_mps = float(order["yaw_rad"]), float(order["speed_mps"])
         by_heading = order["steering"] == Steering.HEADING
-        facts = (int(decision.target_id), bool(decision.guarded), int(decision.waypoint), bool(decision.arrived))
+        progress = int(decision.waypoint), bool(decision.arrived), int(decision.given_up)
+        facts = (int(decision.target_id), bool(decision.guarded), *progress)
         # A policy of rudder increments has no alterations to tell of, so its news is a change of target.
         state = (speed_mps, *facts[1:], None if by_heading else decision.target_id)
         last_yaw_rad, last_state, last_reason = self._last_decision

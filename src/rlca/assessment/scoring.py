@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from rlca.assessment import lookout
+from rlca.assessment.tows import crossed_a_tow
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.risk.index import safe_distance
 from rlca.risk.roles import ACTION_DISTANCES, APPARENT_FOR_S, classify
@@ -25,6 +26,7 @@ DUTIES = (EARLY_ACTION, HEAD_ON, CROSSING, HOLD, NO_PORT_TURN)
 _GIVE_WAY = {Role.HEAD_ON, Role.CROSSING_GIVE_WAY, Role.OVERTAKING, Role.PRIVILEGED}
 _STAND_ON = {Role.CROSSING_STAND_ON, Role.OVERTAKEN}
 _ARRIVAL_SLACK_M = 0.5
+_MISSED_WAYPOINT_M = 2 * ARRIVAL_RADIUS_M
 
 
 class Sailed(Protocol):
@@ -119,6 +121,8 @@ def score(
     duration_s, direct_s = float(track[-1, 0]), scenario.direct_time_s
     arrived = _followed_route(samples, own, scenario.route) and duration_s <= scenario.time_limit_s
     faults = {"too_close": _too_close(passings), "not_arrived": not arrived}
+    faults["missed_a_waypoint"] = arrived and not _followed_route(samples, own, scenario.route, _MISSED_WAYPOINT_M)
+    faults["crossed_a_tow"] = crossed_a_tow(samples, scenario.targets, fixes)
     faults |= {duty: True for owed in duties for duty, held in owed.items() if not held}
     faults |= _peer_faults(scenario, voyage, fixes, distances_m)
     steps = np.abs(track[1:] - track[:-1])
@@ -217,11 +221,11 @@ def _duties(role: Role, passing: Record, port_turn_s: float, held_course: bool |
     return duties
 
 
-def _followed_route(samples: Records, start: Waypoint | Target, route: Sequence[Waypoint]) -> bool:
-    """Whether the boat came within a quarter of a leg of each waypoint in turn, and ended at the last."""
+def _followed_route(samples: Records, start: Waypoint | Target, route: Sequence[Waypoint], most_m: float = 0.0) -> bool:
+    """Whether the boat came within `most_m` (or a quarter of a leg) of each waypoint, and ended at the last."""
     positions, previous, reached = samples["position"], _point(start), 0
     for corner in map(_point, route[:-1]):
-        reach_m, ahead = max(ARRIVAL_RADIUS_M, abs(corner - previous) / 4), 512
+        reach_m, ahead = most_m or max(ARRIVAL_RADIUS_M, abs(corner - previous) / 4), 512
         # Looking a growing way ahead keeps a long route's cost in proportion to its length.
         while not (near := np.abs(positions[reached : reached + ahead] - corner) <= reach_m).any():
             if reached + ahead >= len(positions):

@@ -53,7 +53,7 @@ class Run(NamedTuple):
     @property
     def arrived_clear(self) -> bool:
         """Whether every steered boat arrived and kept her distance, whatever became of her duties."""
-        return all(fault in DUTIES for fault in self.faults)
+        return all(fault in (*DUTIES, "missed_a_waypoint") for fault in self.faults)
 
     @property
     def rank(self) -> tuple[int, float, str, str]:

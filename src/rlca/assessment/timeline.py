@@ -77,7 +77,8 @@ def _decisions(book: Logbook, entries: Records) -> Iterator[Event]:
             yield _event(entries, intent.entry, "route", "arrived at the last waypoint")
             continue
         if before is not None and intent.waypoint > before.waypoint:
-            yield _event(entries, intent.entry, "route", f"waypoint {intent.waypoint} reached")
+            how = "given up: the boat could not come near it" if intent.given_up == intent.waypoint else "reached"
+            yield _event(entries, intent.entry, "route", f"waypoint {intent.waypoint} {how}")
         if before is None or (intent.words, intent.target_id) != (before.words, before.target_id):
             kind = "guard" if intent.guarded else "order"
             yield _event(entries, intent.entry, kind, intent.words, intent.target_id)

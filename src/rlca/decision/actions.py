@@ -34,15 +34,15 @@ _EACH = ("f8", (ACTIONS,))
 OPTIONS = layout(
     "",
     **dict.fromkeys(("yaw_rad", "speed_share", "speed_mps", "v_east_mps", "v_north_mps"), _EACH),
-    **dict.fromkeys(("lag_s", "horizon_s", "overrun_s", "sea_room", "value", "port_turn"), _EACH),
+    **dict.fromkeys(("lag_s", "horizon_s", "overrun_s", "value", "port_turn"), _EACH),
     possible=("u1", (ACTIONS,)),
     mask=("u1", (ACTIONS,)),
 )
 """What each action means at this moment.
 
 We reckon on keeping our present velocity for `lag_s` and having the new one after that, up to `horizon_s`. The last
-`overrun_s` of that lie past the waypoint, where the route turns, and count only for ships under way. `sea_room` is
-below 1 where an action leaves the operating area, and `value` and `port_turn` rank it for the guard. `possible` actions
+`overrun_s` of that lie past the waypoint, where the route turns, and count only for ships under way. `value` and
+`port_turn` rank an action for the guard. `possible` actions
 are those that this boat can carry out, and `mask` marks those that the policy chooses among.
 """
 
@@ -73,7 +73,6 @@ def lay_out(options: Record, pilot: Record, own: Record, hull: Record) -> None:
         ends_there = follows(action) and pilot.last_leg
         options.horizon_s[action] = clamp(horizon_s, 0.0 if ends_there else _LEAST_HORIZON_S, _LONGEST_HORIZON_S)
         options.overrun_s[action] = max(options.horizon_s[action] - pilot.to_go_m / new_mps, 0.0) * follows(action)
-        options.sea_room[action] = math.inf
         options.possible[action] = not pilot.following if action == KEEP else pilot.throttle or share == 1.0
 
 

@@ -1,15 +1,14 @@
 """The operating area and keep-out polygons."""
 
+from functools import cached_property
+
 import numpy as np
 import shapely
 
+from rlca.decision.shore import Shores, make_shore
 from rlca.errors import InputError
 from rlca.state import Floats
 
-MARGIN_M = 10.0
-"""The guard keeps the boat this far from every boundary."""
-
-_OUT_OF_SIGHT = 0.995
 _OCEAN = shapely.box(-1e8, -1e8, 1e8, 1e8)
 
 
@@ -23,9 +22,7 @@ class Area:
         self.outline = [shapely.get_coordinates(part.exterior) for part in parts]
         self.keep_out = [shapely.get_coordinates(part.exterior) for part in shapely.get_parts([*keep_out, *holes])]
         self._water = (shapely.union_all(operating) if operating else _OCEAN).difference(shapely.union_all(keep_out))
-        self._shore = self._water.boundary
-        self._open_water = self._water.buffer(-MARGIN_M)
-        shapely.prepare([self._water, self._shore, self._open_water])
+        shapely.prepare(self._water)
 
     def contains(self, east_m: float, north_m: float) -> bool:
         """Whether the boat may be here."""
@@ -45,26 +42,9 @@ class Area:
                     " a keep-out area"
                 )
 
-    def is_near_boundary(self, east_m: float, north_m: float, reach_m: float) -> bool:
-        """Whether a run of `reach_m` from here could end within the margin."""
-        here = shapely.Point(east_m, north_m)
-        return not self.contains(east_m, north_m) or bool(shapely.dwithin(self._shore, here, reach_m + MARGIN_M))
-
-    def sea_room(self, paths: Floats, waypoint: Floats) -> Floats:
-        """For paths [n, points, 2]: infinite if one keeps the margin, else below 1, and higher the better it does.
-
-        The boat steers straight for its waypoint, so a path that puts a boundary between them falls just short too.
-        """
-        origins = np.vstack([paths[:, -1], paths[0, :1]])
-        sights = shapely.linestrings(np.stack([origins, np.broadcast_to(waypoint, origins.shape)], 1))
-        is_in_sight = shapely.covers(self._water, sights)
-        room = np.where(is_in_sight[:-1] | ~is_in_sight[-1], np.inf, _OUT_OF_SIGHT)
-        short = ~shapely.covers(self._open_water, shapely.linestrings(paths))
-        if short.any():
-            points = paths[short][:, np.linspace(0, paths.shape[1] - 1, 6).astype(int)]
-            inside = shapely.intersects_xy(self._water, points[..., 0], points[..., 1])
-            depth = shapely.distance(self._shore, shapely.points(points)) * np.where(inside, 1, -1) / MARGIN_M
-            crosses = inside[:, 0] & ~shapely.covers(self._water, shapely.linestrings(paths[short]))
-            # The mean tells apart paths that all start within the margin: the one that leaves it soonest is best.
-            room[short] = 0.9 * np.minimum(depth.min(1), 1) + 0.09 * np.tanh(depth.mean(1) / 3) - crosses
-        return room
+    @cached_property
+    def shore(self) -> Shores:
+        """The boundary, as the guard reads it."""
+        rings = shapely.get_rings(shapely.get_parts(self._water if self.is_bounded else _OCEAN - self._water))
+        corners, ring = shapely.get_coordinates(rings, return_index=True)
+        return make_shore(np.hstack([corners[:-1], corners[1:]])[ring[:-1] == ring[1:]], self.is_bounded)

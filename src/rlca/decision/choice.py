@@ -7,6 +7,7 @@ from rlca.decision.actions import ACTIONS, KEEP, RUDDER_STEPS_DEG, lay_out, take
 from rlca.decision.guard import guard
 from rlca.decision.observation import CHANGE, DELAY, INTRUSION, PORT_TURN, observe
 from rlca.decision.pilot import follow_route, set_pace
+from rlca.decision.shore import Shores
 from rlca.geometry import clamp
 from rlca.state import Floats, Record, Records, Steering, layout
 
@@ -52,6 +53,7 @@ def conclude(
     hull: Record,
     tracks: Records,
     encounters: Records,
+    shores: Shores,
     q_values: Floats,
     order: Record,
 ) -> None:
@@ -63,7 +65,7 @@ def conclude(
     intended = action = KEEP if choice.by_rudder else proposed
     if choice.has_guard:
         _value_alternatives(outlook, options, q_values, choice.by_rudder or outlook.forced >= 0)
-        action = guard(rollout, options, pilot, own, hull, tracks, encounters, intended, order)
+        action = guard(rollout, options, pilot, own, hull, tracks, encounters, shores, intended, order)
     take(options, pilot, action, order)
     choice.proposed, choice.action, choice.guarded = proposed, action, action != intended
 

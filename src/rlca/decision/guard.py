@@ -6,10 +6,13 @@ from rlca.compiled import kernel
 from rlca.decision.actions import ACTIONS, FOLLOW, follows, order_for
 from rlca.decision.berth import at_rest
 from rlca.decision.pilot import speed_at
+from rlca.decision.shore import OPEN_SEA, Shores, clearance_at, free_run
+from rlca.defaults import SAFE_DISTANCE_M
 from rlca.geometry import closest_within, norm
+from rlca.risk.domain import nearest_offset
 from rlca.risk.encounter import sigma_after
 from rlca.state import Record, Records, layout
-from rlca.vessel.heading_control import rudder_for, tuning, water_speed
+from rlca.vessel.heading_control import rudder_for, tuning, turning_radius, water_speed
 from rlca.vessel.hull import MOTION, step
 
 PATH_POINTS = 18
@@ -18,6 +21,7 @@ ROLLOUT = layout(
     "step_s clearance",
     motion=MOTION,
     path=("f8", (PATH_POINTS, 2)),
+    water="i8",
     threat_row="i8",
     was_barred="?",
     tried=("u1", (ACTIONS,)),
@@ -25,8 +29,11 @@ ROLLOUT = layout(
 """A hull's motion as it carries out an action, and its path at every `step_s`. After that it runs straight.
 
 `clearance` is that of the action last chosen, in margins, and `threat_row` is the target that made the proposal unsafe
-(−1: none did). `was_barred` says that the proposal was a turn to port against the rules.
+(−1: none did). `was_barred` says that the proposal was a turn to port against the rules. `water` is a setting: the
+index of our shore.
 """
+
+SHORE_MARGIN_M = 10.0
 
 _HORIZON_TIMES = 3.0  # In times to sail one safe distance,
 _HORIZON_S = 10.0  # plus the time that any turn takes.
@@ -38,6 +45,10 @@ _SUBSTEPS = 2
 _LEAST_PACE = 0.7
 _PORT_TURN_MARGINS = 0.08
 _BARRED_VALUE = 1e9
+_OUT_OF_SIGHT = 0.995
+_SHORE_STEP_M = 3.0
+_FRESH_FIX_S = 1.5
+_RECKONING_MPS = 1.0  # How fast dead reckoning may go astray, in a turn or a changing tide.
 
 
 @kernel
@@ -49,24 +60,28 @@ def guard(
     hull: Record,
     tracks: Records,
     encounters: Records,
+    shores: Shores,
     proposed: int,
     order: Record,
 ) -> int:
     """`proposed` if it is safe, else the safe action of highest value, else the one with most clearance.
 
-    A turn to port that the rules bar comes after every other action, even when it is the one proposed.
+    A turn to port that the rules bar comes after every other action, even when it is the one proposed. If anything is
+    not finite, nothing is safe, and the clearance is NaN.
     """
     for action in range(ACTIONS):
         rollout.tried[action] = not options.possible[action]
     rollout.threat_row, rollout.was_barred = -1, _is_barred(options, proposed)
     action = best = _best_untried(rollout, options) if rollout.was_barred else proposed
-    most = -math.inf
+    most, rollout.clearance = -math.inf, math.nan
+    if not _is_finite(own, tracks, encounters):
+        return proposed
     while action >= 0:
         rollout.tried[action] = True
         clearance, escape, row = _clearance(rollout, options, pilot, own, hull, tracks, encounters, action, order)
         if clearance < 1.0 and rollout.threat_row < 0 and (action == proposed or rollout.was_barred):
             rollout.threat_row = row
-        clearance = min(clearance, options.sea_room[action])
+        clearance = min(clearance, _sea_room(rollout, options, pilot, own, hull, shores, action, order))
         if clearance >= 1.0:
             rollout.clearance = clearance
             return action
@@ -80,8 +95,21 @@ def guard(
 
 
 @kernel
+def _is_finite(own: Record, tracks: Records, encounters: Records) -> bool:
+    total = (
+        own.east_m + own.north_m + own.yaw_rad + own.yaw_rate_radps + own.rudder_rad + own.fix_age_s + water_speed(own)
+    )
+    for row in range(len(tracks)):
+        track = tracks[row]
+        total += track.east_m + track.north_m + track.v_east_mps + track.v_north_mps + track.length_m
+        total += track.position_sigma_m + track.velocity_sigma_mps + encounters[row].range_m
+        total += encounters[row].safe_distance_m
+    return math.isfinite(total)
+
+
+@kernel
 def _is_barred(options: Record, action: int) -> bool:
-    return options.port_turn[action] >= 1.0
+    return options.port_turn[action] > 0.0
 
 
 @kernel
@@ -89,7 +117,7 @@ def _best_untried(rollout: Record, options: Record) -> int:
     """The next action to try, or −1."""
     best, most = -1, -math.inf
     for action in range(ACTIONS):
-        value = options.value[action] - _BARRED_VALUE * _is_barred(options, action)
+        value = options.value[action] - _BARRED_VALUE * options.port_turn[action]
         if not rollout.tried[action] and (best < 0 or value > most):
             best, most = action, value
     return best
@@ -105,7 +133,12 @@ def roll_out(
     motion.east_m, motion.north_m, motion.speed_mps = own.east_m, own.north_m, water_speed(own)
     motion.yaw_rad, motion.yaw_rate_radps, motion.rudder_rad = own.yaw_rad, own.yaw_rate_radps, own.rudder_rad
     rollout.step_s = max(0.5, 3.0 * options.lag_s[action] / (PATH_POINTS - 1))
-    speed_mps, dt_s = options.speed_mps[action], rollout.step_s / _SUBSTEPS
+    _sail(rollout, own, hull, order, options.speed_mps[action])
+
+
+@kernel
+def _sail(rollout: Record, own: Record, hull: Record, order: Record, speed_mps: float) -> None:
+    motion, dt_s = rollout.motion, rollout.step_s / _SUBSTEPS
     for point in range(PATH_POINTS):
         gains = tuning(hull, motion.speed_mps)
         for _ in range(_SUBSTEPS if point else 0):
@@ -152,7 +185,8 @@ def _clearance(
         track, encounter = tracks[row], encounters[row]
         horizon_s = horizon(options, pilot, action, encounter.safe_distance_m, at_rest(track))
         reach_m = (norm(track.v_east_mps, track.v_north_mps) + fastest_mps) * horizon_s
-        if encounter.range_m - reach_m > _margin(track, encounter, horizon_s):
+        reach_m += norm(encounter.long_east_m, encounter.long_north_m)
+        if encounter.range_m - reach_m > _margin(own, track, encounter, horizon_s):
             continue
         if not is_rolled:
             roll_out(rollout, options, pilot, own, hull, action, order)
@@ -172,15 +206,96 @@ def _clearance(
             else:
                 vx_mps, vy_mps = options.v_east_mps[action], options.v_north_mps[action]
                 escape = min(escape, norm(x_m, y_m) / encounter.safe_distance_m)
-            miss_m, after_s = closest_within(x_m, y_m, track.v_east_mps - vx_mps, track.v_north_mps - vy_mps, span_s)
-            clearance = miss_m / _margin(track, encounter, time_s + after_s)
+            closing = track.v_east_mps - vx_mps, track.v_north_mps - vy_mps
+            x_m, y_m = nearest_offset(encounter, x_m, y_m, *closing, span_s)
+            miss_m, after_s = closest_within(x_m, y_m, *closing, span_s)
+            clearance = miss_m / _margin(own, track, encounter, time_s + after_s)
             if clearance < least:
                 least, closest_row = clearance, row
     return least, escape, closest_row
 
 
 @kernel
-def _margin(track: Record, encounter: Record, time_s: float) -> float:
-    """The safe distance, widened by the track's uncertainty at that time."""
+def _margin(own: Record, track: Record, encounter: Record, time_s: float) -> float:
+    """The safe distance, widened by the uncertainty of the track at that time, and of our own position."""
     doubt_m = min(_MARGIN_SIGMAS * sigma_after(track, time_s), _MOST_DOUBT_DISTANCES * encounter.safe_distance_m)
-    return encounter.safe_distance_m + _MARGIN_M + doubt_m
+    return encounter.safe_distance_m + _MARGIN_M + doubt_m + _reckoning_error(own)
+
+
+@kernel
+def _reckoning_error(own: Record) -> float:
+    return _RECKONING_MPS * max(own.fix_age_s - _FRESH_FIX_S, 0.0)
+
+
+@kernel
+def _sea_room(
+    rollout: Record,
+    options: Record,
+    pilot: Record,
+    own: Record,
+    hull: Record,
+    shores: Shores,
+    action: int,
+    order: Record,
+) -> float:
+    """Infinite if an action keeps its margin from the shore, else below 1, and higher the better it does."""
+    if rollout.water == OPEN_SEA:
+        return math.inf
+    horizon_s = _HORIZON_S + _HORIZON_TIMES * SAFE_DISTANCE_M / max(
+        speed_at(pilot, 1.0), _LEAST_PACE * pilot.cruise_mps
+    )
+    velocity, margin_m = (
+        (options.v_east_mps[action], options.v_north_mps[action]),
+        SHORE_MARGIN_M + _reckoning_error(own),
+    )
+    speed_mps = max(norm(*velocity), 1e-3)
+    turn_s = max(pilot.to_go_m - pilot.turn_m, 0.0) / speed_mps
+    turn_s = turn_s if follows(action) else math.inf
+    roll_out(rollout, options, pilot, own, hull, action, order)
+    room, east_m, north_m = _path_room(rollout, shores, velocity, min(horizon_s, turn_s), margin_m)
+    if turn_s < horizon_s and not pilot.last_leg:
+        # The turn on to the next leg needs room too, and a sluggish hull must slow down or start early for it.
+        motion, speed_mps = rollout.motion, options.speed_mps[action]
+        order.yaw_rad, motion.east_m, motion.north_m = pilot.next_yaw_rad, east_m, north_m
+        rollout.step_s = max(0.5, 2.0 * turning_radius(hull, speed_mps) / max(speed_mps, 1.0) / (PATH_POINTS - 1))
+        _sail(rollout, own, hull, order, speed_mps)
+        room = min(room, _path_room(rollout, shores, velocity, rollout.step_s * (PATH_POINTS - 1), margin_m)[0])
+    elif room >= 1.0 and not follows(action) and not _sees_waypoint(rollout, pilot, shores, east_m, north_m):
+        # The boat steers straight for its waypoint, so a path that puts a boundary between them falls just short too.
+        room = _OUT_OF_SIGHT if _sees_waypoint(rollout, pilot, shores, own.east_m, own.north_m) else room
+    return room
+
+
+@kernel
+def _path_room(
+    rollout: Record, shores: Shores, velocity: tuple[float, float], span_s: float, margin_m: float
+) -> tuple[float, float, float]:
+    """The sea room of the path over `span_s`, as it runs on at `velocity` past its last point, and where it ends."""
+    path, least_m, mean_m, time_s = rollout.path, math.inf, 0.0, 0.0
+    while True:
+        point = min(int(time_s / rollout.step_s), PATH_POINTS - 1)
+        vx_mps, vy_mps = velocity
+        if point < PATH_POINTS - 1:
+            vx_mps = (path[point + 1, 0] - path[point, 0]) / rollout.step_s
+            vy_mps = (path[point + 1, 1] - path[point, 1]) / rollout.step_s
+        after_s = time_s - point * rollout.step_s
+        east_m, north_m = path[point, 0] + vx_mps * after_s, path[point, 1] + vy_mps * after_s
+        clear_m = clearance_at(shores, rollout.water, east_m, north_m)
+        least_m = min(least_m, clear_m)
+        if time_s >= span_s:
+            break
+        step_s = min(max(abs(clear_m) - margin_m, _SHORE_STEP_M) / max(norm(vx_mps, vy_mps), 0.5), span_s - time_s)
+        mean_m += clear_m * step_s / span_s
+        time_s = min(time_s + step_s + 1e-9, span_s)
+    if least_m >= margin_m:
+        return math.inf, east_m, north_m
+    # The mean tells apart paths that all start within the margin: the one that leaves it soonest is best.
+    room = 0.9 * least_m / margin_m + 0.09 * math.tanh(mean_m / (3.0 * margin_m))
+    return room - (least_m < _SHORE_STEP_M / 2), east_m, north_m
+
+
+@kernel
+def _sees_waypoint(rollout: Record, pilot: Record, shores: Shores, east_m: float, north_m: float) -> bool:
+    x_m, y_m = pilot.goal_east_m - east_m, pilot.goal_north_m - north_m
+    apart_m = norm(x_m, y_m) + 1e-9
+    return free_run(shores, rollout.water, east_m, north_m, x_m / apart_m, y_m / apart_m, apart_m, 0.0) >= apart_m

@@ -8,13 +8,13 @@ import numpy as np
 import numpy.typing as npt
 
 from rlca.decision import observation, paper_observation
-from rlca.decision.actions import ACTIONS, FOLLOW, OPTIONS
+from rlca.decision.actions import OPTIONS
 from rlca.decision.choice import CHOICE, conclude, prepare
-from rlca.decision.guard import PATH_POINTS, ROLLOUT, horizon, roll_out
+from rlca.decision.guard import ROLLOUT
 from rlca.decision.pilot import PILOT, start_pilot
 from rlca.decision.policy import Policy
 from rlca.decision.reasons import explain
-from rlca.defaults import SAFE_DISTANCE_M
+from rlca.decision.shore import NO_SHORES, OPEN_SEA
 from rlca.errors import InputError
 from rlca.risk.assessor import Assessor
 from rlca.risk.roles import bars_port_turn, stands_on
@@ -41,6 +41,7 @@ class Decision:
     rule: str
     waypoint: int
     arrived: bool
+    given_up: int = 0
 
 
 class Navigator:
@@ -62,13 +63,13 @@ class Navigator:
             raise InputError("a route needs at least one waypoint, all finite")
         if area is not None:
             area.check_route(self._route)
-        self._policy, self._hull, self._area = policy, vessel.hull(), area if guard else None
+        self._policy, self._hull, self._shores = policy, vessel.hull(), area.shore if area else NO_SHORES
         self._cruise_mps, self._throttle, self._by_rudder = float(cruise_mps), bool(throttle), policy.by_rudder
         self._choice = blank(
             CHOICE, by_rudder=policy.by_rudder, has_guard=guard and policy.avoids, is_blind=not policy.avoids
         )
         self._outlook, self._options = blank(observation.OUTLOOK), blank(OPTIONS)
-        self._rollout, self._pilot = blank(ROLLOUT), blank(PILOT)
+        self._rollout, self._pilot = blank(ROLLOUT, water=0 if area else OPEN_SEA), blank(PILOT)
         self.reset()
 
     def reset(self) -> None:
@@ -80,8 +81,6 @@ class Navigator:
         own = blank(OWN, east_m=self._route[0, 0] - 100.0, north_m=self._route[0, 1], v_east_mps=self._cruise_mps)
         tracks = np.zeros(0, TRACK)
         self.decide(own, tracks, Assessor().assess(own, tracks))
-        roll_out(self._rollout, self._options, self._pilot, own, self._hull, 0, blank(ORDER))
-        horizon(self._options, self._pilot, 0, SAFE_DISTANCE_M, 0.0)
         for role_test in stands_on, bars_port_turn:  # Reasons call these from Python.
             role_test(0)
         self.reset()
@@ -99,38 +98,16 @@ class Navigator:
             paper_observation.observe(own, tracks, encounters, *goal, pilot["leg_yaw_rad"], inputs[0])
         q_values = self._policy.q_values(inputs)[0]
         order = np.zeros(1, ORDER)[0]
-        if self._area is not None:
-            self._measure_sea_room(self._area, own, order)
-        conclude(choice, outlook, options, self._rollout, pilot, own, hull, tracks, encounters, q_values, order)
+        rollout, shores = self._rollout, self._shores
+        conclude(choice, outlook, options, rollout, pilot, own, hull, tracks, encounters, shores, q_values, order)
 
         proposed, action, guarded, *_ = choice.item()
         mask = np.ones(len(q_values), bool) if self._by_rudder else options["mask"].astype(bool)
-        reason, target_id, rule = explain(choice, outlook, self._rollout, pilot, encounters, order)
-        if not math.isfinite(q_values.sum()):
+        reason, target_id, rule = explain(choice, outlook, rollout, pilot, encounters, order)
+        if not math.isfinite(q_values.sum()) or math.isnan(rollout["clearance"]):
             # No action may be chosen from these. An order that is not finite makes the helm stop the boat.
             order = blank(ORDER, steering=Steering.RUDDER, rudder_rad=math.nan)
-            reason, target_id, rule = "the policy's values are not finite: stop", 0, ""
-        progress = int(pilot["waypoint"]), bool(pilot["arrived"])
+            what = "guard: the picture is" if math.isnan(rollout["clearance"]) else "the policy's values are"
+            reason, target_id, rule = f"{what} not finite: stop", 0, ""
+        progress = int(pilot["waypoint"]), bool(pilot["arrived"]), int(pilot["given_up"])
         return Decision(order, action, proposed, q_values, mask, inputs[0], guarded, reason, target_id, rule, *progress)
-
-    def _measure_sea_room(self, area: "Area", own: Record, order: Record) -> None:
-        """Tell the guard how well each action keeps to the area."""
-        options, pilot, rollout = self._options, self._pilot, self._rollout
-        horizons_s = [horizon(options, pilot, action, SAFE_DISTANCE_M, 0.0) for action in range(ACTIONS)]
-        velocities = np.column_stack([options["v_east_mps"], options["v_north_mps"]])
-        fastest_mps = max(np.hypot(*velocities.T).max(), np.hypot(own["v_east_mps"], own["v_north_mps"]))
-        is_near = area.is_near_boundary(own["east_m"], own["north_m"], fastest_mps * max(horizons_s))
-        if self._outlook["forced"] == FOLLOW and not is_near:
-            return
-        paths = np.empty((ACTIONS, PATH_POINTS + 1, 2))
-        for action, horizon_s in enumerate(horizons_s):
-            roll_out(rollout, options, pilot, own, self._hull, action, order)
-            if options["yaw_rad"][action] == pilot["route_yaw_rad"]:
-                # The route turns at its waypoint, and the next leg is known to be clear.
-                horizon_s = min(horizon_s, pilot["to_go_m"] / options["speed_mps"][action])
-            last = min(int(horizon_s / rollout["step_s"]), PATH_POINTS - 1)
-            paths[action, : last + 1] = rollout["path"][: last + 1]
-            paths[action, last + 1 :] = paths[action, last] + velocities[action] * (
-                horizon_s - last * rollout["step_s"]
-            )
-        options["sea_room"] = area.sea_room(paths, self._route[pilot["waypoint"]])

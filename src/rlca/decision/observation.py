@@ -11,8 +11,9 @@ from rlca.decision.actions import ACTIONS, FOLLOW, KEEP, carries_on
 from rlca.decision.berth import as_felt, at_rest, room_gain
 from rlca.decision.pilot import speed_at
 from rlca.defaults import SAFE_DISTANCE_M
-from rlca.geometry import clamp, closest_within, norm, time_to_cpa, wrap
+from rlca.geometry import clamp, closest_within, nearest_part, norm, time_to_cpa, wrap
 from rlca.risk import roles
+from rlca.risk.domain import nearest_offset
 from rlca.risk.encounter import APPARENT_FOR_S, CLEAR_DISTANCES, is_apparent, may_bar_port_turn, owes_action
 from rlca.state import Floats, Record, Records, Role, layout
 from rlca.vessel.heading_control import water_speed
@@ -81,6 +82,7 @@ def observe(
     for row in range(len(tracks)):
         track, encounter = tracks[row], encounters[row]
         reach_m = (norm(track.v_east_mps, track.v_north_mps) + cruise_mps) * options.horizon_s[KEEP]
+        reach_m += norm(encounter.long_east_m, encounter.long_north_m)
         if encounter.role != Role.NONE or encounter.range_m - reach_m < _IGNORED_DISTANCES * encounter.safe_distance_m:
             _weigh_passes(outlook, options, own, track, encounter, cruise_mps)
             _weigh_duties(outlook, options, pilot, own, track, encounter, cruise_mps)
@@ -144,7 +146,7 @@ def _forced(features: Floats, pilot: Record) -> int:
     """An order stands for a while unless it proves unsafe or barred. With nobody to avoid, we follow the route."""
     if pilot.time_s < pilot.committed_until_s:
         for action in range(ACTIONS):
-            is_sound = features[INTRUSION, action] < _URGENT_INTRUSION and features[PORT_TURN, action] < 1.0
+            is_sound = features[INTRUSION, action] < _URGENT_INTRUSION and features[PORT_TURN, action] == 0.0
             if is_sound and carries_on(pilot, action):
                 return action
     concern = features[CLOSENESS, FOLLOW] + features[DANGER, FOLLOW]
@@ -167,6 +169,8 @@ def _weigh_passes(
     her_x, her_y = track.v_east_mps * scale, track.v_north_mps * scale
     now_x, now_y = her_x - own.v_east_mps * scale, her_y - own.v_north_mps * scale
     route_x, route_y = her_x - options.v_east_mps[FOLLOW] * scale, her_y - options.v_north_mps[FOLLOW] * scale
+    bow_x, bow_y = encounter.bow_east_m * scale, encounter.bow_north_m * scale
+    long_x, long_y = encounter.long_east_m * scale, encounter.long_north_m * scale
     rest, gain = at_rest(track), room_gain(track, encounter.safe_distance_m)
     route_s, now_s = options.horizon_s[FOLLOW] - rest * options.overrun_s[FOLLOW], max(encounter.tcpa_s, 0.0)
     doubt, doubt_rate = 2.0 * track.position_sigma_m * scale, 2.0 * track.velocity_sigma_mps * scale
@@ -181,7 +185,8 @@ def _weigh_passes(
         early = norm(x + now_x * early_s, y + now_y * early_s)
         px, py = x + now_x * lag_s, y + now_y * lag_s
         vx, vy = her_x - options.v_east_mps[action] * scale, her_y - options.v_north_mps[action] * scale
-        late, late_s = closest_within(px, py, vx, vy, span_s)
+        near_x, near_y = nearest_part(px + bow_x, py + bow_y, long_x, long_y, vx, vy, span_s)
+        late, late_s = closest_within(near_x, near_y, vx, vy, span_s)
         closes = (late_s > 0.0) | (early_s > 0.0)
         miss = as_felt(min(early, late), gain) if closes else 9.0
         time_s = early_s if early < late else lag_s + late_s
@@ -197,6 +202,7 @@ def _weigh_passes(
         side_gap = sided * clamp(1.5 + (miss if draws_right else -miss), 0.0, 6.0) / 3.0
 
         px, py = px + vx * _RESUME_TIMES * tau_s, py + vy * _RESUME_TIMES * tau_s
+        px, py = nearest_part(px + bow_x, py + bow_y, long_x, long_y, route_x, route_y, route_s)
         resumed, resumed_s = closest_within(px, py, route_x, route_y, route_s)
         resumed = as_felt(resumed, gain)
         resumed_wrong = (sided > 0.5) & (px * route_y - py * route_x < 0.0)
@@ -227,7 +233,9 @@ def _weigh_duties(
         x_m, y_m = track.east_m - own.east_m, track.north_m - own.north_m
         for action in range(ACTIONS):
             vx_mps, vy_mps = options.v_east_mps[action], options.v_north_mps[action]
-            miss_m, time_s = closest_within(x_m, y_m, track.v_east_mps - vx_mps, track.v_north_mps - vy_mps, math.inf)
+            closing = track.v_east_mps - vx_mps, track.v_north_mps - vy_mps
+            near_x_m, near_y_m = nearest_offset(encounter, x_m, y_m, *closing, math.inf)
+            miss_m, time_s = closest_within(near_x_m, near_y_m, *closing, math.inf)
             doubt_m = norm(track.position_sigma_m, track.velocity_sigma_mps * time_s)
             clear = (time_s == 0.0) | (miss_m > (CLEAR_DISTANCES + 0.1) * encounter.safe_distance_m + doubt_m)
             shows = clear & is_apparent(encounter, options.yaw_rad[action], norm(vx_mps, vy_mps))

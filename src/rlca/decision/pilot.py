@@ -6,12 +6,14 @@ from rlca.compiled import kernel
 from rlca.decision.berth import clear_aim
 from rlca.geometry import clamp, closest_within, norm, wrap
 from rlca.state import Floats, Record, Records, Role, layout
-from rlca.vessel.heading_control import water_speed
+from rlca.vessel.heading_control import turning_radius, water_speed
 
 PILOT = layout(
     "time_s cruise_mps leg_east_m leg_north_m leg_yaw_rad goal_east_m goal_north_m to_go_m route_yaw_rad quiet_s"
-    " held_yaw_rad speed_share expected_mps speed_error_mps rudder_rad pace_s committed_until_s",
+    " held_yaw_rad speed_share expected_mps speed_error_mps rudder_rad pace_s committed_until_s"
+    " turn_m next_yaw_rad nearest_m blocked_s",
     waypoint="i8",
+    given_up="i8",
     throttle="?",
     following="?",
     last_leg="?",
@@ -20,11 +22,14 @@ PILOT = layout(
 """`route_yaw_rad` is the heading that follows the route. We steer it when `following`, and else `held_yaw_rad`.
 
 `speed_error_mps` is how much faster we go than our orders explain, so that predictions hold for a boat that does not
-obey them. `pace_s` is how long the situation takes to change noticeably.
+obey them. `pace_s` is how long the situation takes to change noticeably. The turn on to the next leg,
+which runs along `next_yaw_rad`, starts `turn_m` short of the waypoint. `given_up` is the number, from 1, of the last
+waypoint that the boat could not come near.
 """
 
 _REACHED_M = 25.0  # Inside the 30 m that counts as arrival, with room for the fix's error.
-_CORNER_SHARE = 0.2
+_GIVEN_UP_M = 50.0
+_PATIENCE_S, _PROGRESS_M = 60.0, 10.0  # For so long a target may keep the boat from coming this much nearer a waypoint.
 _LEAST_SPEED_MPS = 0.5
 _SPEED_ERROR_TIME_S = 10.0
 _MANUAL_SPEED_TIME_S = 1.0  # With a hand on the throttle, the measured speed is all that we know.
@@ -40,6 +45,7 @@ def start_pilot(pilot: Record, cruise_mps: float, throttle: bool) -> None:
     """Begin a route. Its first leg starts where the boat is next seen."""
     pilot.time_s, pilot.cruise_mps, pilot.throttle = math.nan, cruise_mps, throttle
     pilot.waypoint, pilot.following, pilot.arrived = 0, True, False
+    pilot.given_up, pilot.nearest_m, pilot.blocked_s = 0, math.inf, 0.0
     pilot.speed_share, pilot.quiet_s, pilot.committed_until_s = 1.0, 0.0, -math.inf
 
 
@@ -61,11 +67,24 @@ def follow_route(pilot: Record, own: Record, hull: Record, route: Floats, tracks
         leg_x, leg_y = pilot.goal_east_m - pilot.leg_east_m, pilot.goal_north_m - pilot.leg_north_m
         x_m, y_m = pilot.goal_east_m - own.east_m, pilot.goal_north_m - own.north_m
         pilot.to_go_m = norm(x_m, y_m)
-        # Traffic may keep us from a corner of the route. Then coming near it is enough.
-        is_near = norm(east_m - own.east_m, north_m - own.north_m) < _CORNER_SHARE * norm(leg_x, leg_y)
-        is_missed = is_near and (x_m * leg_x + y_m * leg_y < 0.0 or _is_occupied(pilot, tracks, encounters))
-        if pilot.last_leg or not (pilot.to_go_m <= _REACHED_M or is_missed):
+        pilot.turn_m = 0.0
+        if pilot.last_leg:
             break
+        pilot.next_yaw_rad = math.atan2(route[pilot.waypoint + 1, 1] - north_m, route[pilot.waypoint + 1, 0] - east_m)
+        radius_m = turning_radius(hull, speed_at(pilot, 1.0))
+        # A hull that turns widely starts early, but never so early that it would miss the waypoint.
+        lead_m = radius_m * math.tan(0.5 * min(abs(wrap(pilot.next_yaw_rad - math.atan2(y_m, x_m))), 3.0))
+        pilot.turn_m = clamp(lead_m, _REACHED_M, math.sqrt(_REACHED_M * (_REACHED_M + 2.0 * radius_m)))
+        if pilot.to_go_m < pilot.nearest_m - _PROGRESS_M:
+            pilot.nearest_m, pilot.blocked_s = pilot.to_go_m, 0.0
+        pilot.blocked_s += dt_s * _is_blocked(pilot, tracks, encounters)
+        # A waypoint that has slipped inside the turning circle could be circled for ever.
+        is_abeam = x_m * leg_x + y_m * leg_y < 0.0 and pilot.to_go_m < max(2.0 * radius_m, _GIVEN_UP_M)
+        if not (pilot.to_go_m <= pilot.turn_m or is_abeam or pilot.blocked_s > _PATIENCE_S):
+            break
+        if norm(east_m - own.east_m, north_m - own.north_m) > _GIVEN_UP_M + pilot.turn_m - _REACHED_M:
+            pilot.given_up = pilot.waypoint + 1
+        pilot.nearest_m, pilot.blocked_s = math.inf, 0.0
         pilot.leg_east_m, pilot.leg_north_m = pilot.goal_east_m, pilot.goal_north_m
         pilot.waypoint += 1
     pilot.arrived |= pilot.last_leg and pilot.to_go_m <= _REACHED_M
@@ -121,11 +140,12 @@ def _keep_time(pilot: Record, own: Record, hull: Record) -> float:
 
 
 @kernel
-def _is_occupied(pilot: Record, tracks: Records, encounters: Records) -> bool:
-    """Whether a target lies on the waypoint."""
+def _is_blocked(pilot: Record, tracks: Records, encounters: Records) -> bool:
+    """Whether a target lies on the waypoint, and we are near it."""
     for index in range(len(tracks)):
+        distance_m = encounters[index].safe_distance_m
         apart_m = norm(tracks[index].east_m - pilot.goal_east_m, tracks[index].north_m - pilot.goal_north_m)
-        if apart_m < 1.5 * encounters[index].safe_distance_m:
+        if apart_m < 1.5 * distance_m and pilot.to_go_m < 2.0 * distance_m + _GIVEN_UP_M:
             return True
     return False
 

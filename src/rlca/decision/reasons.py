@@ -24,7 +24,7 @@ def explain(
 ) -> tuple[str, int, str]:
     """The reason, the target's id (0: none) and the rule's number (empty: none)."""
     _, _, guarded, _, has_guard, _ = choice.item()
-    if pilot["arrived"]:
+    if pilot["arrived"] or not math.isfinite(order["yaw_rad"] + order["rudder_rad"]):
         return "arrived: stop", 0, ""
     manoeuvre = _manoeuvre(pilot, order)
     was_barred = guarded and rollout["was_barred"] and rollout["clearance"] >= 1.0

@@ -13,6 +13,6 @@ PLAIN = tuple(field.name for field in fields(Decision) if field.name not in ("or
 
 
 def to_decision(message: Any) -> Decision:
-    values = {name: getattr(message, name) for name in PLAIN}
+    values = {name: getattr(message, name) for name in PLAIN if hasattr(message, name)}  # Older bags hold fewer.
     values |= {name: np.array(getattr(message, name), kind) for name, kind in ARRAYS.items()}
     return Decision(order=blank(ORDER, **{name: getattr(message.order, name) for name in ORDER.names or ()}), **values)

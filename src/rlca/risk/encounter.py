@@ -5,8 +5,9 @@ import math
 from rlca.compiled import kernel
 from rlca.geometry import cpa, norm, time_to_cpa, wrap
 from rlca.risk import roles
-from rlca.risk.index import risk_index, safe_distance
-from rlca.state import Record, Records, Role, layout
+from rlca.risk.domain import nearest_offset, set_domain
+from rlca.risk.index import risk_index
+from rlca.state import Record, Records, Role, Status, layout
 
 WATCH = layout("time_s least_distance_m own_length_m steady_since_s steady_yaw_rad steady_speed_mps")
 """The risk stage's own memory. `least_distance_m` is the safe distance between small craft."""
@@ -27,6 +28,7 @@ _TURNING_RADPS = math.radians(2.0)
 _STEADY_RAD = math.radians(6.0)
 _STEADY_SPEED = 0.12
 _SETTLING_S = 15.0
+_MOST_CRAB_RAD = math.radians(45.0)
 
 
 @kernel
@@ -51,11 +53,12 @@ def assess(watch: Record, own: Record, tracks: Records, encounters: Records) -> 
 
         x_m, y_m = track.east_m - own.east_m, track.north_m - own.north_m
         vx_mps, vy_mps = track.v_east_mps - own.v_east_mps, track.v_north_mps - own.v_north_mps
-        dcpa_m, tcpa_s = cpa(x_m, y_m, vx_mps, vy_mps)
+        set_domain(encounter, track, tracks, watch.least_distance_m, watch.own_length_m)
+        near_x_m, near_y_m = nearest_offset(encounter, x_m, y_m, vx_mps, vy_mps, math.inf)
+        dcpa_m, tcpa_s = cpa(near_x_m, near_y_m, vx_mps, vy_mps)
         encounter.range_m, encounter.dcpa_m, encounter.tcpa_s = norm(x_m, y_m), abs(dcpa_m), tcpa_s
         encounter.bearing_rad = math.atan2(x_m * bow_y - y_m * bow_x, x_m * bow_x + y_m * bow_y)
         encounter.dcpa_sigma_m = sigma_after(track, min(max(tcpa_s, 0.0), _LATCH_HORIZON_S))
-        encounter.safe_distance_m = safe_distance(track.length_m, watch.least_distance_m, watch.own_length_m)
         encounter.risk = risk_index(dcpa_m, tcpa_s, norm(vx_mps, vy_mps), encounter.safe_distance_m)
 
         if encounter.role == Role.NONE:
@@ -64,8 +67,13 @@ def assess(watch: Record, own: Record, tracks: Records, encounters: Records) -> 
             if was_at_risk and _at_risk(encounter) and is_clear_cut:
                 _latch(encounter, own, track, speed_mps)
                 encounter.provoked = own.time_s - watch.steady_since_s < _SETTLING_S
-        elif _past_and_clear(encounter, track, x_m, y_m) or _got_under_way(encounter, track):
+        elif _past_and_clear(encounter, track, near_x_m, near_y_m) or _got_under_way(encounter, track):
             _release(encounter)
+        elif track.status != Status.POWER and roles.bars_port_turn(encounter.role):
+            # These roles are between power-driven vessels, and Class B says what she is only every six minutes.
+            if roles.stands_on(encounter.role):
+                encounter.act_by_s = own.time_s + max(encounter.act_by_s - own.time_s, 0.5 * tcpa_s)
+            encounter.role = Role.PRIVILEGED.value
         elif owes_action(encounter, own.time_s):
             clear = tcpa_s <= 0.0 or abs(dcpa_m) >= CLEAR_DISTANCES * encounter.safe_distance_m + encounter.dcpa_sigma_m
             if clear and is_apparent(encounter, own.yaw_rad, speed_mps):
@@ -124,7 +132,7 @@ def _at_risk(encounter: Record) -> bool:
 @kernel
 def _latch(encounter: Record, own: Record, track: Record, speed_mps: float) -> None:
     sight_rad = own.yaw_rad - encounter.bearing_rad
-    aspect_rad = wrap(math.atan2(track.v_north_mps, track.v_east_mps) - sight_rad - math.pi)
+    aspect_rad = wrap(_heading_of(track, own) - sight_rad - math.pi)
     her_speed_mps = norm(track.v_east_mps, track.v_north_mps)
     encounter.role = roles.classify(encounter.bearing_rad, aspect_rad, her_speed_mps, track.status)
     encounter.opening_yaw_rad = own.yaw_rad
@@ -137,6 +145,16 @@ def _latch(encounter: Record, own: Record, track: Record, speed_mps: float) -> N
     else:
         wait_s = max(wait_s, 0.5 * encounter.tcpa_s)
     encounter.act_by_s = own.time_s + wait_s
+
+
+@kernel
+def _heading_of(track: Record, own: Record) -> float:
+    """The rules go by heading: hers if she gives a credible one, else her course through the water that sets us too."""
+    x_mps, y_mps = track.v_east_mps - own.drift_east_mps, track.v_north_mps - own.drift_north_mps
+    if norm(x_mps, y_mps) < roles.UNDER_WAY_MPS:
+        x_mps, y_mps = track.v_east_mps, track.v_north_mps
+    course_rad = math.atan2(y_mps, x_mps)
+    return track.yaw_rad if track.has_heading and abs(wrap(track.yaw_rad - course_rad)) < _MOST_CRAB_RAD else course_rad
 
 
 @kernel

@@ -11,6 +11,7 @@ from rlca.decision.choice import CHOICE, conclude, prepare
 from rlca.decision.guard import ROLLOUT
 from rlca.decision.observation import OUTLOOK
 from rlca.decision.pilot import PILOT, start_pilot
+from rlca.decision.shore import OPEN_SEA
 from rlca.geometry import wrap
 from rlca.risk.encounter import WATCH, assess, start_watch
 from rlca.sensing import own_filter, track_filter
@@ -65,7 +66,7 @@ def man(stage: Stage, sea: Sea, bridge: Bridge, slot: int, safe_distance_m: floa
     own_filter.reset(bridge.own_filters[slot])
     start_watch(bridge.watches[slot], safe_distance_m, sea.hulls[slot].length_m)
     start_pilot(bridge.pilots[slot], stage.passages[boat.passage].speed_mps, throttle)
-    bridge.counts[slot] = 0
+    bridge.counts[slot], bridge.rollouts[slot].water = 0, OPEN_SEA
     for index in range(boat.ships):
         bridge.contacts[slot, index].row = -1
 
@@ -167,7 +168,7 @@ def consider(stage: Stage, sea: Sea, bridge: Bridge, slot: int, observation: Flo
 
 
 @kernel
-def decide(sea: Sea, bridge: Bridge, slot: int, q_values: Floats) -> None:
+def decide(stage: Stage, sea: Sea, bridge: Bridge, slot: int, q_values: Floats) -> None:
     """The second half of a decision, which writes the order."""
     conclude(
         bridge.choices[slot],
@@ -179,6 +180,7 @@ def decide(sea: Sea, bridge: Bridge, slot: int, q_values: Floats) -> None:
         sea.hulls[slot],
         bridge.tracks[slot, : bridge.counts[slot]],
         bridge.encounters[slot, : bridge.counts[slot]],
+        stage.shores,
         q_values,
         bridge.orders[slot],
     )

@@ -130,7 +130,7 @@ def _run_to_next_question(
     """Act on the policy's answers, and sail on until some boat needs another. Returns how many do: 0 at the end."""
     answers = len(q_values)
     for place in range(answers):
-        decide(sea, bridge, asking[place], q_values[place])
+        decide(stage, sea, bridge, asking[place], q_values[place])
     is_sailing = True
     while is_sailing:
         # All boats move before any looks out, so that each sees the others at its own time.
@@ -159,7 +159,7 @@ def _run_to_next_question(
                 east_m, north_m, own = pilot.goal_east_m, pilot.goal_north_m, bridge.owns[slot]
                 paper_observation.observe(own, tracks, encounters, east_m, north_m, pilot.leg_yaw_rad, inputs[count])
             elif bridge.outlooks[slot].forced >= 0:
-                decide(sea, bridge, slot, unvalued)
+                decide(stage, sea, bridge, slot, unvalued)
                 continue
             asking[count] = slot
             count += 1

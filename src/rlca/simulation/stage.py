@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rlca.decision.shore import NO_SHORES, Shores
 from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Scenario, Target, Waypoint, time_limit_s
 from rlca.state import Floats, Records, Status, layout
 from rlca.units import yaw_from_compass
@@ -33,6 +34,7 @@ class Stage(NamedTuple):
     waypoints: Floats
     ships: Records
     knots: Floats
+    shores: Shores = NO_SHORES
 
     def paced(self, factors: Floats) -> "Stage":
         """The same geometry, with everything in each passage moving `factors` times as fast. None may have peers."""
@@ -44,7 +46,7 @@ class Stage(NamedTuple):
         ships["v_east_mps"] *= of_ships
         ships["v_north_mps"] *= of_ships
         knots[:, 0] /= np.repeat(of_ships, ships["end_knot"] - ships["first_knot"])
-        return Stage(passages, self.waypoints, ships, knots)
+        return Stage(passages, self.waypoints, ships, knots, self.shores)
 
 
 def pack(scenarios: Sequence[Scenario], own_length_m: float) -> Stage:

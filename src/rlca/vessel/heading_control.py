@@ -25,6 +25,13 @@ def tuning(hull: Record, speed_mps: float) -> tuple[float, float, float, float]:
 
 
 @kernel
+def turning_radius(hull: Record, speed_mps: float) -> float:
+    """The room that a right-angled turn takes under this controller, with the run before the hull answers."""
+    _, _, bandwidth_per_s, turn_radps = tuning(hull, speed_mps)
+    return speed_mps * (1.0 / turn_radps + 0.5 / bandwidth_per_s)
+
+
+@kernel
 def rudder_for(
     order: Record, hull: Record, gains: tuple[float, float, float, float], yaw_rad: float, yaw_rate_radps: float
 ) -> float:

@@ -11,6 +11,7 @@ int64 target_id  # 0: none.
 string rule  # Of the COLREGs, such as "15".
 int64 waypoint  # The one being steered for, from 0.
 bool arrived
+int64 given_up  # The last waypoint, from 1, that the boat could not come near. 0: none.
 
 int64 action
 int64 proposed  # The policy's own choice.

@@ -19,6 +19,12 @@ float64 dcpa_sigma_m
 float64 safe_distance_m
 float64 risk  # The collision risk index, from 0 to 1.
 
+# The safe distance is kept from a line, which starts at bow from her centre and runs aft by long, as to a tow.
+float64 bow_east_m
+float64 bow_north_m
+float64 long_east_m
+float64 long_north_m
+
 # Latched with the role: our heading and velocity then, the time by which to act, and how long action has been shown.
 float64 opening_yaw_rad
 float64 opening_v_east_mps
