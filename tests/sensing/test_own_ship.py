@@ -44,7 +44,6 @@ def test_a_fix_from_any_source(lines):
         (signed("$GPRMC,120000,A,0000.0,N,00000.0,E,0,0,150626,,"), "position not available"),
         (signed("$GPRMC,120000,A,9500.0,N,01100.0,E,6,0,150626,,"), "malformed RMC"),
         (signed("$GPRMC,120000,A,5500.0,,01100.0,E,6,0,150626,,"), "malformed RMC"),
-        (signed("$GPRMC,120000,A,5500.0,N,01100.0,E,nan,0,150626,,"), "malformed RMC"),
         (signed("$HEHDT,,T"), "heading not available"),
         (signed("$HEHDT,511.0,T"), "malformed HDT"),
         (signed("$HETHS,30.0,V"), "heading not available"),

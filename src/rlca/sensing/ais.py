@@ -1,5 +1,6 @@
 """AIS messages (ITU-R M.1371) as reports: fragments joined, and not-available codes made unknown."""
 
+import math
 import re
 from collections import Counter
 from typing import Any
@@ -8,8 +9,9 @@ from pyais import bit_vector
 from pyais.exceptions import AISBaseException
 from pyais.messages import MSG_CLASS
 
-from rlca.sensing.reports import AisPosition, AisStatic, Kind, Report, Skipped
-from rlca.sensing.sentences import Sentence
+from rlca.sensing.beacons import BEACONS
+from rlca.sensing.reports import AisPosition, AisStatic, Beacon, Kind, Report, Skipped
+from rlca.sensing.sentences import FRAGMENT_LIFE_S, Sentence
 from rlca.state import Status
 from rlca.units import KNOT_MPS
 
@@ -32,6 +34,12 @@ SHIP_TYPE = {
 }
 """Class B sends no status, so she is taken to be doing what her type says."""
 
+UNSET_MMSIS = frozenset((0, 1, 1_193_046, 111_111_111, 123_456_789, 999_999_999))
+"""What transponders send until they are programmed. Any number of ships may share one."""
+
+_DISTRESS, _UNDEFINED = 14, 15  # Navigational statuses. A beacon under test sends the second.
+_ADRIFT_KNOTS = 5.0
+_BEACON_WORDS: dict[str, Any] = {"TEST": "test", "OFF": "off", "CANCEL": "off", "ACTIVE": "active"}
 _AT_REST = (1, 5, 6)  # At anchor, moored, aground.
 _KINDS = {
     1: Kind.CLASS_A,
@@ -46,6 +54,7 @@ _KINDS = {
 _BITS = {
     **dict.fromkeys((1, 2, 3, 4, 18), (137, 168)),
     5: (270, 424),
+    14: (40, 1008),
     19: (301, 312),
     21: (249, 360),
     24: (160, 168),
@@ -53,7 +62,6 @@ _BITS = {
 }
 _PADDING_BITS = 12  # Some transmitters and gateways pad a message, or miscount its fill.
 _PAYLOAD = re.compile(r"[0-W`-w]+")
-_FRAGMENT_LIFE_S = 5.0
 _MAX_PENDING = 256
 
 
@@ -67,12 +75,14 @@ class Assembler:
 
     def add(self, sentence: Sentence, time_s: float, link: str = "") -> Any:
         """The pyais message that `sentence` completes, or None while fragments are missing."""
-        if len(sentence.fields) < 6:
+        if len(sentence.fields) < 5:
             raise Skipped("malformed AIS sentence")
-        count, number, sequence, channel, payload, fill = sentence.fields[:6]
+        count, number, sequence, channel, payload, fill = [*sentence.fields, ""][:6]
         if not (len(count) == len(number) == 1 and "1" <= number <= count <= "9"):
             raise Skipped("impossible fragment number")
-        if not (_PAYLOAD.fullmatch(payload) and fill in ("", "0", "1", "2", "3", "4", "5")):
+        # A message that just fills its sentences may be followed by an empty one.
+        armoured = _PAYLOAD.fullmatch(payload) if payload else number != "1"
+        if not (armoured and fill in ("", "0", "1", "2", "3", "4", "5")):
             raise Skipped("malformed AIS sentence")
         if count != "1":
             key = (link, sentence.talker, sentence.kind, channel, sequence, count)
@@ -91,7 +101,7 @@ class Assembler:
             self._pending[key] = (time_s, [])
         started_s, parts = self._pending.get(key, (time_s, []))
         # Sequence numbers come round again, so an old first part must not be joined to another ship's second.
-        if len(parts) != number - 1 or abs(time_s - started_s) > _FRAGMENT_LIFE_S:
+        if len(parts) != number - 1 or abs(time_s - started_s) > FRAGMENT_LIFE_S:
             self._abandon(key)
             raise Skipped("fragment without its start")
         parts.append(payload)
@@ -122,25 +132,40 @@ def is_vessel(mmsi: Any) -> Any:
 
 
 def decode(message: Any) -> list[Report]:
-    """The reports in a pyais message."""
-    if message.msg_type == 4:
-        raise Skipped("unused AIS message type")
-    if not 0 < message.mmsi <= 999_999_999:
-        raise Skipped("impossible MMSI")
-    reports: list[Report] = []
+    """The reports in a pyais message. A ship whose MMSI is wrong or unset is still a ship."""
+    if 111_200_000 <= message.mmsi < 111_800_000:  # 111, then a country's digits. Not all use the type made for them.
+        raise Skipped("aircraft")
+    reports = _beacon(message)
     if message.msg_type in (5, 19, 21, 24):
         reports.append(_static(message))
     if message.msg_type in _KINDS:
-        # 91 and 181 mean not available. Exactly 0, 0 is what a receiver without a fix makes up.
-        if abs(message.lat) <= 90 and abs(message.lon) <= 180 and (message.lat or message.lon):
+        # 91, 181 and a field full of ones mean not available. Exactly 0, 0 is what a receiver without a fix makes up.
+        if abs(message.lat) <= 90 and 181 != abs(message.lon) < 223 and (message.lat or message.lon):
             reports.append(_position(message))
         elif not reports:
             raise Skipped("position not available")
+    if not reports:
+        raise Skipped("unused AIS message type")
     return reports
 
 
+def _beacon(message: Any) -> list[Report]:
+    status = getattr(message, "status", None)
+    if message.mmsi // 1_000_000 not in BEACONS:
+        # Early beacons have ordinary numbers, but ships also pick this status by mistake.
+        is_beacon = status == _DISTRESS and not _ADRIFT_KNOTS < message.speed < 102.25
+        return [Beacon(message.mmsi, "active", stated=True)] if is_beacon else []
+    if message.msg_type == 14:
+        said = [state for word, state in _BEACON_WORDS.items() if word in (message.text or "")]
+        return [Beacon(message.mmsi, state, stated=True) for state in said[:1]]
+    if message.msg_type not in _KINDS:
+        return []
+    return [Beacon(message.mmsi, "test" if status == _UNDEFINED else "active", stated=status == _DISTRESS)]
+
+
 def _position(message: Any) -> AisPosition:
-    report = AisPosition(message.mmsi, _KINDS[message.msg_type], message.lat, message.lon)
+    report = AisPosition(message.mmsi, _KINDS[message.msg_type], message.lat, math.remainder(message.lon, 360))
+    report.repeated = message.repeat > 0
     if report.kind == Kind.AID:
         report.sog_mps = 0.0
         return report
@@ -150,7 +175,9 @@ def _position(message: Any) -> AisPosition:
         report.cog_deg = message.course
     if report.kind != Kind.LONG_RANGE and message.heading < 360:
         report.heading_deg = float(message.heading)
-    if report.kind != Kind.CLASS_B:
+    if report.kind != Kind.LONG_RANGE and message.second < 60:
+        report.second = message.second
+    if report.kind != Kind.CLASS_B and message.status != _UNDEFINED:
         report.status = NAVIGATION_STATUS.get(message.status, Status.POWER)
         report.anchored = message.status in _AT_REST
     return report
@@ -161,7 +188,7 @@ def _static(message: Any) -> AisStatic:
     if len(name) == 20:
         name += getattr(message, "name_ext", None) or ""
     report = AisStatic(message.mmsi, name.partition("@")[0].strip() or None)
-    if hasattr(message, "ship_type"):
+    if getattr(message, "ship_type", 0):
         report.status = SHIP_TYPE.get(message.ship_type, Status.POWER)
     # A tender's type 24 has her mother ship's MMSI in place of these.
     bow, stern, port, starboard = (

@@ -4,6 +4,7 @@ It keeps angles true everywhere and distances to 0.03% at 100 NM, and it has no 
 the origin's meridian its north is not true north (by 4° at 100 NM east of 55° N), so directions are converted too.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -19,9 +20,9 @@ class LocalFrame:
     """Positions go in and out as numbers or as arrays."""
 
     def __init__(self, lat: float, lon: float) -> None:
-        if not (abs(lat) <= 90 and abs(lon) <= 180):
+        if not (abs(lat) <= 90 and abs(lon) <= 360):
             raise InputError(f"origin: latitude {lat}, longitude {lon} is not on the Earth")
-        self.lat, self.lon = float(lat), float(lon)
+        self.lat, self.lon = float(lat), math.remainder(lon, 360)
         self._project = pyproj.Proj(proj="stere", lat_0=self.lat, lon_0=self.lon, ellps="WGS84").transform
 
     def to_local(self, lat: Any, lon: Any) -> tuple[Any, Any]:

@@ -4,15 +4,17 @@ import math
 from collections import Counter
 
 from rlca.sensing import accuracy, ais, nmea, proprietary
+from rlca.sensing.beacons import Beacons
 from rlca.sensing.contacts import AIS
 from rlca.sensing.frame import LocalFrame
 from rlca.sensing.health import Health, LinkHealth
-from rlca.sensing.own_ship import OwnShip
+from rlca.sensing.own_ship import BY_AIS, BY_DRIVER, BY_INSTRUMENT, Instrument, OwnShip
 from rlca.sensing.picture import Picture
 from rlca.sensing.reports import (
     AisPosition,
     AisStatic,
     Autopilot,
+    Beacon,
     Date,
     Fix,
     Heading,
@@ -28,6 +30,8 @@ from rlca.sensing.reports import (
 from rlca.sensing.sentences import Sentence, find_sentence
 from rlca.sensing.settings import FusionSettings
 from rlca.sensing.targets import Targets
+from rlca.sensing.timekeeper import GNSS
+from rlca.sensing.transponder import Transponder
 from rlca.state import Record
 from rlca.units import DAY_S, UNIX_TIME_S
 
@@ -35,8 +39,6 @@ __all__ = ["Fusion", "FusionSettings", "Health", "Picture"]
 
 _JITTER_S = 0.25  # A longer step back is a jump of the clock.
 _GNSS_STEP_S = 5.0
-# For our own position and heading, instruments come first, then ROS drivers, and our own transponder last.
-_BY_INSTRUMENT, _BY_DRIVER, _BY_AIS = 0, 2, 4
 _MAX_LINKS = 256
 _ANY, _TARGET, _RECEIVER = range(3)
 
@@ -47,7 +49,7 @@ class Fusion:
 
     def __init__(self, settings: FusionSettings | None = None) -> None:
         self.settings = settings or FusionSettings()
-        self.own_mmsi = self.settings.own_mmsi
+        self._transponder = Transponder(self.settings.own_mmsi)
         self._targets = Targets(accuracy.BY_NAME[self.settings.accuracy])
         self._skipped: Counter[str] = Counter()
         self._clock_jumps = 0
@@ -57,6 +59,11 @@ class Fusion:
     def frame(self) -> LocalFrame | None:
         """None until a position is heard, unless the settings give an origin."""
         return self._own.frame
+
+    @property
+    def own_mmsi(self) -> int:
+        """0 while it is unknown."""
+        return self._transponder.mmsi or 0
 
     @property
     def own_readings(self) -> int:
@@ -86,7 +93,8 @@ class Fusion:
         now_s = self._advance(time_s)
         own = self.own(time_s)
         tracks, reported, identities = self._targets.tracker.survey(now_s, own)
-        return Picture(time_s, own, tracks, identities, self.frame, reported, self._own.readings(now_s))
+        readings, distress = self._own.readings(now_s), self._targets.beacons.alarms(now_s)
+        return Picture(time_s, own, tracks, identities, self.frame, reported, readings, distress)
 
     def health(self, time_s: float) -> Health:
         def age(then_s: float) -> float:
@@ -114,16 +122,18 @@ class Fusion:
 
     def aid_mmsis(self) -> list[int]:
         """The aids to navigation among the targets heard so far. Not all have an MMSI that says so."""
-        return [mmsi for mmsi, report in self._targets.latest.items() if report.kind == Kind.AID]
+        return [mmsi for mmsi, heard in self._targets.heard.items() if heard.kind == Kind.AID]
 
     def _start(self, frame: LocalFrame | None) -> None:
         self._own = OwnShip(self.settings, frame)
-        self._targets.tracker.clear()
+        self._targets.clear()
+        self._targets.beacons = Beacons()
         self._assembler = ais.Assembler(self._skipped)
         self._heard = {name: [-math.inf] * 3 for name in self.settings.links}
         self._now_s = self._autopilot_s = -math.inf
         self._autopilot = Autopilot(override=False, mode="")
-        self._gnss_lead: tuple[str, float] | None = None
+        self._gnss_clock = Instrument()
+        self._gnss_second = 0.0
         self._date_error_s = 0.0
 
     def _advance(self, time_s: float) -> float:
@@ -147,20 +157,25 @@ class Fusion:
 
     def _take(self, report: Report, sentence: Sentence, time_s: float, link: str) -> None:
         source = f"{link} {sentence.talker}"
-        rank = _BY_DRIVER if sentence.kind == proprietary.KIND else _BY_INSTRUMENT
+        rank = BY_DRIVER if sentence.kind == proprietary.KIND else BY_INSTRUMENT
         match report:
             case Heading():
                 self._own.take_heading(report, source + sentence.kind, time_s, rank)
             case AisPosition() | AisStatic():
-                self._take_ais(report, sentence.kind == "VDO", source, time_s)
+                self._take_ais(report, sentence.kind == "VDO", time_s)
+            case Beacon():
+                if report.mmsi != self._transponder.mmsi:
+                    self._targets.take_beacon(report, time_s)
             case Fix():
                 self._take_fix(report, source, time_s, rank)
+                if report.second_of_day is not None and source == self._own.fix.source:
+                    self._watch_clock(report.second_of_day, source, sentence.kind, time_s)
             case TurnRate():
                 self._own.take_turn_rate(report.yaw_rate_radps, source, time_s)
             case Rudder():
                 self._own.take_rudder(report.starboard_rad, source, time_s)
             case Variation():
-                self._own.variation_deg = report.east_deg
+                self._own.take_variation(report.east_deg, source, time_s, by_compass=sentence.kind == "HDG")
             case Date():
                 error_s = report.utc_s - time_s
                 self._date_error_s = error_s if time_s > UNIX_TIME_S and abs(error_s) > DAY_S else 0.0
@@ -173,29 +188,36 @@ class Fusion:
                 self._autopilot, self._autopilot_s = report, time_s
 
     def _take_fix(self, fix: Fix, source: str, time_s: float, rank: int) -> None:
-        frame, count = self.frame, self._own.fix.count
+        frame = self.frame
         self._own.take_fix(fix, source, time_s, rank)
         if self.frame is not frame:
-            self._targets.tracker.clear()
-        if fix.second_of_day is not None and self._own.fix.count > count:
-            last, lead_s = self._gnss_lead, fix.second_of_day - time_s
-            if last and last[0] == source and abs(math.remainder(lead_s - last[1], DAY_S)) > _GNSS_STEP_S:
-                self._clock_jumps += 1
-            self._gnss_lead = (source, lead_s)
+            self._targets.clear()
 
-    def _take_ais(self, report: AisPosition | AisStatic, from_own_station: bool, source: str, time_s: float) -> None:
-        if from_own_station and not self.own_mmsi and ais.is_vessel(report.mmsi):  # Shore stations send VDO too.
-            self.own_mmsi = report.mmsi
-            self._targets.tracker.forget((AIS, report.mmsi))
-        if report.mmsi == self.own_mmsi:
-            if isinstance(report, AisPosition) and report.kind != Kind.LONG_RANGE:
-                if report.heading_deg is not None:
-                    self._own.take_heading(Heading(report.heading_deg), "AIS", time_s, _BY_AIS)
-                self._take_fix(Fix(report.lat, report.lon, report.sog_mps, report.cog_deg), "AIS", time_s, _BY_AIS)
-        elif isinstance(report, AisStatic):
+    def _watch_clock(self, second_of_day: float, source: str, kind: str, time_s: float) -> None:
+        """Count the steps of GNSS time. One sentence keeps it, since another may be in local time."""
+        clock, name, rank = self._gnss_clock, source + kind, GNSS.index(kind) if kind in GNSS else len(GNSS)
+        if not clock.offer(name, rank, time_s) or (name == clock.source and second_of_day == self._gnss_second):
+            return
+        step_s = second_of_day - self._gnss_second - (time_s - clock.time_s)
+        if name == clock.source and abs(math.remainder(step_s, DAY_S)) > _GNSS_STEP_S:
+            self._clock_jumps += 1
+        clock.used(name, rank, time_s)
+        self._gnss_second = second_of_day
+
+    def _take_ais(self, report: AisPosition | AisStatic, as_vdo: bool, time_s: float) -> None:
+        transponder, known = self._transponder, self._transponder.mmsi
+        if isinstance(report, AisStatic):
             self._targets.take_static(report)
-        else:
+            if as_vdo and known is None and report.mmsi not in self._targets.heard:
+                transponder.hear_of(report.mmsi)
+        elif self._targets.beacons.name(report.mmsi) or not transponder.sent(report, as_vdo, self._own, time_s):
             self._targets.take_position(report, time_s, self._frame_near(report.lat, report.lon))
+        elif report.kind != Kind.LONG_RANGE:
+            if report.heading_deg is not None:
+                self._own.take_heading(Heading(report.heading_deg), "AIS", time_s, BY_AIS)
+            self._take_fix(Fix(report.lat, report.lon, report.sog_mps, report.cog_deg), "AIS", time_s, BY_AIS)
+        if transponder.mmsi not in (None, known) and report.mmsi not in ais.UNSET_MMSIS:
+            self._targets.tracker.forget((AIS, report.mmsi))
 
     def _take_plot(self, plot: Plot, source: str, time_s: float) -> None:
         if plot.lat is not None and plot.lon is not None:

@@ -11,7 +11,6 @@
 import contextlib
 import math
 import os
-import re
 import select
 import socket
 import threading
@@ -23,15 +22,13 @@ from typing import Any, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from rlca.errors import InputError
-from rlca.sensing.sentences import MAX_LINE
+from rlca.sensing.lines import Lines
 
 RETRY_S = 0.5
 _POLL_S = 0.1
 _DEAD_PEER_S = 3
 _READ_BYTES = 65536
 _OPTIONS = {"udp": {}, "tcp": {}, "serial": {"baud": 4800.0}, "file": {"speed": 1.0}}
-_LINE_END = re.compile(r"[\r\n]+|(?<=\*[0-9A-F]{2})(?=[$!])")
-_COMPLETE = re.compile(r"[$!].*\*[0-9A-Fa-f]{2}$")
 
 
 @dataclass(frozen=True)
@@ -79,21 +76,9 @@ def split_urls(urls: str) -> list[str]:
     return found
 
 
-def by_line(deliver: Callable[[str], object]) -> Callable[[bytes], None]:
-    """A receiver that passes on whole lines, however the bytes are cut up. Its memory is bounded."""
-    rest = ""
-
-    def receive(data: bytes) -> None:
-        nonlocal rest
-        *lines, rest = _LINE_END.split(rest + data.decode("ascii", "replace"))
-        # Many senders leave the line ending out of a datagram.
-        if len(rest) > MAX_LINE or _COMPLETE.search(rest):
-            lines.append(rest)
-            rest = ""
-        for line in filter(None, lines):
-            deliver(line[: MAX_LINE + 1])
-
-    return receive
+def by_line(deliver: Callable[[str], object]) -> Lines:
+    """A link's receiver that passes on whole lines."""
+    return Lines(deliver)
 
 
 class Link:
@@ -219,7 +204,9 @@ class Link:
                 continue
             if not data and scheme != "udp":
                 raise OSError("closed by the other end")
-            if self._receive is not None:
+            if isinstance(self._receive, Lines):
+                self._receive(data, self._sender)
+            elif self._receive is not None:
                 self._receive(data)
 
     def _play(self) -> None:

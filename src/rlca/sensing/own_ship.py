@@ -23,10 +23,14 @@ STALE_S = 3.0
 DEAD_RECKONING_S = 60.0
 """How long after the last fix our position and course still serve to place radar plots."""
 
+BY_INSTRUMENT, BY_DRIVER, BY_AIS = 0, 2, 4
+"""Ranks. For our position and heading, instruments come first, then ROS drivers, and our own transponder last."""
+
 UNDER_WAY_MPS = 1 * KNOT_MPS
 FRAME_REACH_M = 1e6
 _BASELINE_S = 3.0
 _SAME_FIX_M = 3.0
+_VARIATION_HOLDS_S, _ZERO_WAITS_S = 60.0, 5.0
 _JUMP_M, _FASTEST_MPS, _CONFIRMING_FIXES = 40.0, 30.0, 3
 
 
@@ -38,10 +42,11 @@ class Instrument:
     rank: int = 0
     time_s: float = -math.inf
     count: int = 0
+    stale_s: float = STALE_S
 
     def offer(self, source: str, rank: int, time_s: float) -> bool:
         """Whether to use this source now. A lower rank takes over at once."""
-        return source == self.source or rank < self.rank or time_s - self.time_s > STALE_S
+        return source == self.source or rank < self.rank or time_s - self.time_s > self.stale_s
 
     def used(self, source: str, rank: int, time_s: float) -> None:
         self.source, self.rank, self.time_s = source, rank, time_s
@@ -55,20 +60,27 @@ class OwnShip:
         self.frame = frame
         self.fix, self.compass, self.rudder, self._velocity, self._rate = (Instrument() for _ in range(5))
         self.variation_deg = settings.variation_deg
+        self._variation = Instrument(stale_s=_VARIATION_HOLDS_S)
+        self._zero_since_s = math.inf
         self.position_jumps = 0
         self._settings = settings
         self._accuracy = accuracy.BY_NAME[settings.accuracy]
         self._filter = blank(own_filter.OWN_FILTER)
         own_filter.reset(self._filter)
         self._recent: deque[tuple[float, float, float]] = deque(maxlen=200)  # The antenna's times and places.
-        self._second_of_day: float | None = None
+        self._seconds_of_day: deque[float | None] = deque(maxlen=3)  # Its sentences may keep different times.
         self._doubts = 0
+        self._had_own_fix = False
         self._north_rad = 0.0
         self._heading_deg = 0.0
         self._sog_mps: float | None = None
         self._cog_deg: float | None = None
         self._course_is_heading = False
         self._filtered_with: tuple[bool, bool] | None = None
+
+    @property
+    def fix_is_by_ais(self) -> bool:
+        return self.fix.rank == BY_AIS
 
     def estimate(self, time_s: float) -> Record | None:
         """An OWN, dead-reckoned from the last fix however old that is."""
@@ -90,6 +102,22 @@ class OwnShip:
         heading_deg = self._heading_deg if self.heading_source(time_s) == "compass" else None
         velocity = (self._cog_deg, self._sog_mps) if self.has_fix(time_s) else (None, None)
         return Readings(heading_deg, *velocity, time_s - self.fix.time_s if self._recent else None)
+
+    def take_variation(self, east_deg: float, source: str, time_s: float, *, by_compass: bool) -> None:
+        """The user's setting comes first, then a compass's, then a receiver's.
+
+        Many instruments send zero for unknown. So zero replaces no real value, and a receiver's waits for a better one.
+        """
+        if self._settings.variation_deg is not None:
+            return
+        rank = (0 if by_compass else 1) if east_deg else 2
+        if not east_deg:
+            self._zero_since_s = min(self._zero_since_s, time_s)
+            if self.variation_deg or (not by_compass and time_s - self._zero_since_s < _ZERO_WAITS_S):
+                return
+        if self._variation.offer(source, rank, time_s):
+            self._variation.used(source, rank, time_s)
+            self.variation_deg = east_deg
 
     def take_heading(self, report: Heading, source: str, time_s: float, rank: int) -> None:
         degrees = report.degrees + self._settings.compass_offset_deg
@@ -123,6 +151,9 @@ class OwnShip:
         """Take in a position, a velocity or both. The first position, or one far away, may move `frame`."""
         moved = False
         if report.lat is not None and report.lon is not None and self.fix.offer(source, rank, time_s):
+            if self.fix_is_by_ais and rank < BY_AIS and not self._had_own_fix:
+                self._recent.clear()  # That may have been a stranger's VDO, so the step from it is no jump.
+            self._had_own_fix |= rank < BY_AIS
             moved = self._take_position(report.lat, report.lon, report.second_of_day, time_s)
             if moved:
                 self.fix.used(source, rank, time_s)
@@ -143,7 +174,7 @@ class OwnShip:
         if self._recent:
             last_s, last_east_m, last_north_m = self._recent[-1]
             step_m = math.hypot(east_m - last_east_m, north_m - last_north_m)
-            if second_of_day is not None and second_of_day == self._second_of_day and step_m < _SAME_FIX_M:
+            if second_of_day is not None and second_of_day in self._seconds_of_day and step_m < _SAME_FIX_M:
                 return False
             if step_m > _JUMP_M + _FASTEST_MPS * (time_s - last_s):
                 self._doubts += 1
@@ -158,7 +189,8 @@ class OwnShip:
             self._recent.clear()
         if not self._recent:
             self._filtered_with = None
-        self.frame, self._doubts, self._second_of_day = frame, 0, second_of_day
+        self.frame, self._doubts = frame, 0
+        self._seconds_of_day.append(second_of_day)
         self._north_rad = float(frame.true_north_rad(lat, lon))
         self._recent.append((time_s, east_m, north_m))
         return True

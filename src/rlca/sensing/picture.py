@@ -31,7 +31,7 @@ class Picture:
     """Our own state (None before the first fix) and every target's TRACK, predicted to `time_s`.
 
     `identities` is by track id. Later pictures share it until it changes, so do not write to it. `reported` has a
-    REPORTED for each track.
+    REPORTED for each track. `distress` has a line for each beacon that is calling for help.
     """
 
     time_s: float
@@ -41,3 +41,4 @@ class Picture:
     frame: "LocalFrame | None" = None
     reported: Records | None = None
     readings: Readings = field(default_factory=Readings)
+    distress: tuple[str, ...] = ()

@@ -15,13 +15,14 @@ import polars as pl
 from rlca.sensing.contacts import REPORTED
 from rlca.sensing.frame import LocalFrame
 from rlca.sensing.picture import Picture
-from rlca.state import ENCOUNTER, TRACK, Floats, Records
+from rlca.state import ENCOUNTER, TRACK, Floats, Records, Status
 
 Assessed = tuple[Picture, Records | None]
 """A picture, and an ENCOUNTER for each of its tracks if there is an own ship."""
 
 _KNOWN_MPS = 1.0  # A velocity that was never reported counts as known once the filter has it this well.
 _STOPPED_MPS = 0.1
+_STATUSES = np.array([status.name.lower() for status in Status])
 _IDENTITY = {"mmsi": pl.Int64, "radar_id": pl.Int64, "name": pl.String}
 
 
@@ -71,6 +72,7 @@ def _targets(run: list[Assessed], frame: LocalFrame) -> list[str]:
         "id": tracks["id"].copy(),
         "heading_deg": _compass(reported["yaw_rad"] - north_rad),
         "length_m": tracks["length_m"].copy(),
+        "status": _STATUSES[tracks["status"]],
         "age_s": reported["age_s"].round(1),
     }
     who = [picture.identities[track_id] for picture, _ in run for track_id in picture.tracks["id"].tolist()]

@@ -3,17 +3,18 @@
 Directions are degrees clockwise from true north unless a field says otherwise.
 """
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from rlca.state import Status
 
 # These ranges are checked where reports come from outside: see `proprietary`.
 Latitude = Annotated[float, Field(ge=-90, le=90)]
-Longitude = Annotated[float, Field(ge=-180, le=180)]
+Longitude = Annotated[float, Field(ge=-360, le=360), AfterValidator(lambda lon: math.remainder(lon, 360))]
 Direction = Annotated[float, Field(ge=-360, le=360)]
 Speed = Annotated[float, Field(ge=0, le=200)]
 Distance = Annotated[float, Field(ge=0, le=1e6)]
@@ -84,6 +85,8 @@ class Date:
 
 @dataclass(slots=True)
 class AisPosition:
+    """`second` is that of the UTC minute in which it was made. A `repeated` one came by way of a repeater."""
+
     mmsi: int
     kind: Kind
     lat: Latitude
@@ -93,6 +96,17 @@ class AisPosition:
     heading_deg: float | None = None
     status: Status | None = None
     anchored: bool = False
+    second: int | None = None
+    repeated: bool = False
+
+
+@dataclass(slots=True)
+class Beacon:
+    """A distress beacon's state. Unless it is `stated`, it is only what the report suggests."""
+
+    mmsi: int
+    state: Literal["active", "test", "off"]
+    stated: bool
 
 
 @dataclass(slots=True)
@@ -139,6 +153,5 @@ class Listening:
     """A detector's sign of life, which it gives even when it sees nothing."""
 
 
-Report: TypeAlias = (
-    Fix | Heading | Variation | TurnRate | Rudder | Autopilot | Date | AisPosition | AisStatic | Plot | Listening
-)
+AisReport: TypeAlias = AisPosition | AisStatic | Beacon
+Report: TypeAlias = Fix | Heading | Variation | TurnRate | Rudder | Autopilot | Date | AisReport | Plot | Listening

@@ -10,8 +10,11 @@ from rlca.sensing.reports import Skipped
 MAX_LINE = 1024
 """Characters. The standard allows 82, to which tag blocks and loggers add."""
 
+FRAGMENT_LIFE_S = 5.0
+"""How long the sentences of one AIS message may take to come."""
+
 # Between its delimiters a sentence has printable ASCII, less the delimiters.
-_SENTENCE = re.compile(r"[$!]([A-Z-][A-Z0-9-]{3,9},[ \"#%-)+-~]*)(?:\*([0-9A-Fa-f]{2}))?")
+_SENTENCE = re.compile(r"[$!]([A-Za-z0-9-]{4,10},[ \"#%-)+-~]*)(?:\*([0-9A-Fa-f]{2}))?")
 
 
 class Sentence(NamedTuple):
@@ -40,5 +43,6 @@ def find_sentence(line: str) -> Sentence:
     if calc_checksum(match[1]) != match[2].upper():
         raise Skipped("bad checksum")
     address, *fields = match[1].split(",")
+    address = address.upper()
     split = 1 if address[0] == "P" else 2
     return Sentence(address[:split], address[split:], fields, match[0], line[: match.start()], line[match.end() :])

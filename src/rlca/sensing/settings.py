@@ -16,7 +16,7 @@ class FusionSettings(Document):
     own_mmsi: int = Field(default=0, ge=0, le=999_999_999, description="never a target; 0 takes it from VDO")
     compass_offset_deg: float = Field(default=0.0, ge=-180, le=180, description="added to every compass reading")
     variation_deg: float | None = Field(
-        default=None, ge=-180, le=180, description="east positive; used until an instrument sends the variation"
+        default=None, ge=-180, le=180, description="east positive; overrules what instruments send"
     )
     antenna_forward_m: float = Field(default=0.0, ge=-500, le=500, description="of the GNSS, from the boat's centre")
     antenna_starboard_m: float = Field(default=0.0, ge=-100, le=100, description="of the GNSS, from the boat's centre")

@@ -4,9 +4,12 @@ import math
 
 import numpy as np
 
+from rlca.sensing.ais import UNSET_MMSIS
+from rlca.sensing.beacons import BEACONS, Beacons
 from rlca.sensing.contacts import AIS, MEASUREMENT
+from rlca.sensing.copies import Heard
 from rlca.sensing.frame import LocalFrame
-from rlca.sensing.reports import AisPosition, AisStatic, Kind, Plot, Skipped
+from rlca.sensing.reports import AisPosition, AisStatic, Beacon, Kind, Plot, Skipped
 from rlca.sensing.tracker import MAX_CONTACTS, Particulars, Tracker
 from rlca.state import Record, Status
 from rlca.units import KNOT_MPS, yaw_from_compass
@@ -21,6 +24,8 @@ LOST_AFTER_S = {
 }
 ASSUMED_LENGTH_M = {Kind.CLASS_A: 150.0, Kind.CLASS_B: 20.0, Kind.LONG_RANGE: 150.0, Kind.AID: 5.0, Kind.PLOT: 30.0}
 """Until a target says how long she is."""
+
+BEACON_LENGTH_M = 2.0
 
 # Up to these speeds Class B, and Class A at anchor, report only every three minutes.
 _SLOW_MPS, _SLOW_AT_ANCHOR_MPS = 2.01 * KNOT_MPS, 3.01 * KNOT_MPS
@@ -49,23 +54,40 @@ class Targets:
         self._radar_range_m = max(float(accuracy["radar_range_m"]), _LEAST_M)
         self._radar_bearing_rad = max(float(accuracy["radar_bearing_rad"]), _LEAST_RAD)
         self._statics: dict[int, AisStatic] = {}
-        self.latest: dict[int, AisPosition] = {}
+        self.heard: dict[int, Heard] = {}
+        self.beacons = Beacons()
         self._sources: dict[str, int] = {}
         self._measurement = np.zeros(1, MEASUREMENT)
+
+    def clear(self) -> None:
+        """Forget where everyone was. Ships' particulars still hold."""
+        self.tracker.clear()
+        self.heard.clear()
 
     def take_static(self, report: AisStatic) -> None:
         """Keep a ship's particulars, which may come in parts, and before her first position."""
         known = self._statics.pop(report.mmsi, report)
         known.name = report.name or known.name
         known.status = known.status if report.status is None else report.status
-        if report.length_m is not None:
+        if report.length_m is not None and (report.length_m != known.length_m or report.ahead_m or report.starboard_m):
             known.length_m, known.ahead_m, known.starboard_m = report.length_m, report.ahead_m, report.starboard_m
         _remember(self._statics, report.mmsi, known)
-        if report.mmsi in self.latest:
-            self.tracker.describe((AIS, report.mmsi), self._particulars(self.latest[report.mmsi]))
+        if self._is_ship(report.mmsi):
+            self.beacons.forget(report.mmsi)
+        self._describe(report.mmsi)
+
+    def take_beacon(self, report: Beacon, time_s: float) -> None:
+        if not self._is_ship(report.mmsi):
+            self.beacons.take(report, time_s)
+            self._describe(report.mmsi)
 
     def take_position(self, report: AisPosition, time_s: float, frame: LocalFrame) -> None:
         east_m, north_m, north_rad = _place(frame, report.lat, report.lon)
+        place, heard = complex(east_m, north_m), None if report.mmsi in UNSET_MMSIS else self.heard.get(report.mmsi)
+        if heard:
+            heard.vet(report, time_s, place, north_rad)
+        if report.mmsi // 1_000_000 not in BEACONS and not self.beacons.heard_at(report.mmsi, time_s):
+            self.beacons.forget(report.mmsi)  # A ship that has put her status right.
         sigma_m, sigma_mps, sigma_rad = self._ais_sigmas
         if report.kind == Kind.LONG_RANGE:
             sigma_m, sigma_mps = _LONG_RANGE_M, _LONG_RANGE_MPS
@@ -73,12 +95,16 @@ class Targets:
         course_rad, yaw_rad = _yaw(report.cog_deg, north_rad), _yaw(report.heading_deg, north_rad)
         if report.anchored and 0 < speed_mps < _SWINGING_MPS:
             course_rad = math.nan  # She will not hold it until her next report.
-        slow = speed_mps <= _SLOW_MPS or (report.anchored and not speed_mps > _SLOW_AT_ANCHOR_MPS)
+        slow = speed_mps <= _SLOW_MPS or _lies_still(report)
+        slow |= self.beacons.name(report.mmsi) is not None
         lost_after_s = SLOW_LOST_AFTER_S if slow else LOST_AFTER_S[report.kind]
         position, motion = (east_m, north_m, sigma_m, sigma_m, 0.0), (speed_mps, course_rad, sigma_mps, sigma_rad)
         self._measurement[0] = (time_s, *position, *motion, yaw_rad, sigma_m, lost_after_s)
-        self.tracker.update((AIS, report.mmsi), self._measurement, self._particulars(report))
-        _remember(self.latest, report.mmsi, report)
+        kind = heard.kind if heard and report.kind == Kind.LONG_RANGE else report.kind
+        self.tracker.update((AIS, report.mmsi), self._measurement, self._particulars(report, kind))
+        heard = heard or Heard(report, time_s, place)
+        heard.add(report, time_s, place)
+        _remember(self.heard, report.mmsi, heard)
 
     def take_plot(
         self,
@@ -110,11 +136,30 @@ class Targets:
         length_m = plot.length_m or ASSUMED_LENGTH_M[Kind.PLOT]
         self.tracker.update(key, self._measurement, Particulars(length_m, plot.status, plot.name, ghost=plot.ghost))
 
-    def _particulars(self, report: AisPosition) -> Particulars:
+    def _is_ship(self, mmsi: int) -> bool:
+        """No beacon sends a ship's particulars."""
+        return mmsi in self._statics and mmsi // 1_000_000 not in BEACONS
+
+    def _describe(self, mmsi: int) -> None:
+        if heard := self.heard.get(mmsi):
+            self.tracker.describe((AIS, mmsi), self._particulars(heard.latest, heard.kind))
+
+    def _particulars(self, report: AisPosition, kind: Kind) -> Particulars:
+        if name := self.beacons.name(report.mmsi):
+            in_distress = self.beacons.is_active(report.mmsi)
+            return Particulars(BEACON_LENGTH_M, Status.PERSON if in_distress else Status.POWER, name)
         static = self._statics.get(report.mmsi) or AisStatic(report.mmsi)
         status = static.status or Status.POWER if report.status is None else report.status
-        length_m = static.length_m or ASSUMED_LENGTH_M[report.kind]
+        # Tugs seldom set the status for towing: most show "under way" or "restricted".
+        if static.status == Status.TOWING and status in (Status.POWER, Status.RESTRICTED) and not _lies_still(report):
+            status = Status.TOWING
+        length_m = static.length_m or ASSUMED_LENGTH_M[kind]
         return Particulars(length_m, status, static.name, static.ahead_m, static.starboard_m)
+
+
+def _lies_still(report: AisPosition) -> bool:
+    """At anchor or moored, unless her speed shows that she left without changing her status."""
+    return report.anchored and (report.sog_mps or 0) <= _SLOW_AT_ANCHOR_MPS
 
 
 def _remember(memory: dict, mmsi: int, value: object) -> None:

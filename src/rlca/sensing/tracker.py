@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlca.sensing import contacts as kernels
+from rlca.sensing.ais import UNSET_MMSIS
 from rlca.sensing.association import associate
 from rlca.sensing.contacts import AIS, CONTACT, REPORTED
 from rlca.sensing.picture import Identity
@@ -13,7 +14,8 @@ from rlca.sensing.reports import Skipped
 from rlca.state import TRACK, Record, Records
 
 MAX_CONTACTS = 50_000
-_NAMESAKE = 10**9  # Added to the MMSI of a second ship that uses it too, as transponders left unprogrammed do.
+_NAMESAKE = 2**30  # Added to an MMSI, which has 30 bits, for each further ship that uses it.
+_MOST_NAMESAKES = 16
 
 Key = tuple[int, int]
 """A source, and the MMSI or the number by which it knows a target."""
@@ -50,7 +52,9 @@ class Tracker:
     def update(self, key: Key, measurement: Records, particulars: Particulars) -> None:
         """Take in a report: an array of one MEASUREMENT."""
         namesake = (key[0], key[1] + _NAMESAKE)
-        if key[0] == AIS and self._could_reach(namesake, measurement) and not self._could_reach(key, measurement):
+        if key[0] == AIS and key[1] in UNSET_MMSIS:
+            key = self._nearest_namesake(key[1], measurement)
+        elif key[0] == AIS and self._could_reach(namesake, measurement) and not self._could_reach(key, measurement):
             key = namesake
         index = self._index.get(key)
         outcome = kernels.ELSEWHERE if index is None else kernels.take(self._contacts, index, measurement)
@@ -106,6 +110,19 @@ class Tracker:
 
     def _could_reach(self, key: Key, measurement: Records) -> bool:
         return key in self._index and kernels.could_reach(self._contacts, self._index[key], measurement)
+
+    def _nearest_namesake(self, mmsi: int, measurement: Records) -> Key:
+        """An unset MMSI tells nothing, so a report is the nearest such ship's, or a new one's if none could reach."""
+        keys, report = [(AIS, mmsi + n * _NAMESAKE) for n in range(_MOST_NAMESAKES)], measurement[0]
+
+        def miss_m(key: Key) -> float:
+            state = self._contacts[self._index[key]]["alone"]
+            place = state["mean"][:2] + state["mean"][2:] * (report["time_s"] - state["time_s"])
+            return float(np.hypot(*(place - (report["east_m"], report["north_m"]))))
+
+        if reachable := [key for key in keys if self._could_reach(key, measurement)]:
+            return min(reachable, key=miss_m)
+        return next((key for key in keys if key not in self._index), keys[-1])
 
     def _add(self, key: Key, time_s: float) -> int:
         index = len(self._keys)

@@ -10,7 +10,7 @@ from typing import Any
 from diagnostic_msgs.msg import DiagnosticStatus
 
 from rlca import resources
-from rlca.sensing.fusion import Fusion, Health
+from rlca.sensing.fusion import Fusion, Health, Picture
 from rlca.sensing.links import split_urls
 from rlca.sensing.settings import FusionSettings
 from rlca.sensing.warm_up import warm_up
@@ -45,6 +45,7 @@ class FusionNode(Stage[FusionParameters]):
         self._tick, self._picture_s = -1, -math.inf
         self._inputs: LiveInputs | None = None
         self._alerted: tuple[int, ...] = ()
+        self._distress: tuple[str, ...] = ()
         self._links_down: list[str] = []
         self._own_ship, self._traffic = self.publisher(topics.OWN_SHIP), self.publisher(topics.TRAFFIC)
         self._odometry, self._fixes = self.publisher(topics.ODOMETRY), self.publisher(topics.FIX)
@@ -133,10 +134,10 @@ class FusionNode(Stage[FusionParameters]):
             self.send(self._traffic, traffic, time_s)
         journal.time_s, journal.picture, journal.tick = time_s, True, self._tick
         self.send(self._consumed, journal, time_s)
-        self._tell(time_s, health, len(picture.tracks))
+        self._tell(time_s, health, picture)
 
-    def _tell(self, time_s: float, health: Health, targets: int) -> None:
-        """Diagnose, and when live, log each link that goes down or comes up and each target lost nearby."""
+    def _tell(self, time_s: float, health: Health, picture: Picture) -> None:
+        """Diagnose, and log distress calls. Live, also log links that go down or come up, and targets lost nearby."""
         problems, skipped = health.problems(), health.skipped
         if self._inputs:
             down, skipped = self._inputs.problems(), skipped | self._inputs.skipped
@@ -145,7 +146,11 @@ class FusionNode(Stage[FusionParameters]):
             if newly_lost := set(health.lost_ids) - set(self._alerted):
                 self.get_logger().warning(f"lost, may come near, and still avoided: track {sorted(newly_lost)[:10]}")
             self._links_down, self._alerted, problems = down, health.lost_ids, down + problems
+        for alarm in sorted(set(picture.distress) - set(self._distress)):
+            self.get_logger().error(f"ALARM: {alarm}")
+        self._distress = picture.distress
         level = DiagnosticStatus.WARN if problems else DiagnosticStatus.OK
-        self.diagnose(
-            time_s, "; ".join(problems) or f"{targets} targets", level, traffic=health.traffic, skipped=skipped
-        )
+        if picture.distress:
+            level = DiagnosticStatus.ERROR
+        summary = "; ".join([*picture.distress, *problems]) or f"{len(picture.tracks)} targets"
+        self.diagnose(time_s, summary, level, traffic=health.traffic, skipped=skipped)

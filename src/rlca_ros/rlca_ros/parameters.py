@@ -38,7 +38,7 @@ class FusionParameters(SensorParameters):
     nmea: str = Field("", description="udp://, tcp://, serial:// or file:// links, with commas between")
     live: bool = Field(False, description="keep time by the node's clock even with no links, as for ROS drivers")
     own_mmsi: int = Field(0, ge=0, le=999_999_999, description="never a target; 0: take it from VDO")
-    variation_deg: float | Literal[""] = Field("", description="east positive, until an instrument sends it")
+    variation_deg: float | Literal[""] = Field("", description="east positive; overrules the instruments")
     fix_topic: str = Field("/fix", description="NavSatFix, used when live and no link gives a fix; empty: none")
     velocity_topic: str = Field("", description="TwistStamped over ground, with x east and y north")
     imu_topic: str = Field("", description="Imu with an ENU orientation, and its x axis to the bow")
