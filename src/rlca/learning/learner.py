@@ -7,8 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from rlca.errors import InputError
+from rlca.learning.provenance import processor_listing
 from rlca.learning.recipe import Recipe
 from rlca.learning.replay import Batch
 from rlca.state import Floats
@@ -26,7 +28,7 @@ def find_device(name: str) -> torch.device:
 
 def has_bfloat16() -> bool:
     """Whether the processor multiplies in bfloat16 itself. Emulated, it is slower than float32."""
-    return torch.cpu._is_avx512_bf16_supported()
+    return "avx512_bf16" in processor_listing()
 
 
 class Learner:
@@ -40,6 +42,7 @@ class Learner:
             self.online: nn.Module = network(settings, inputs, actions, recipe.dueling).to(device)
         self.target = copy.deepcopy(self.online).requires_grad_(False)
         self._weights, self._target_weights = list(self.online.parameters()), list(self.target.parameters())
+        self._blend = get_ema_multi_avg_fn(decay=1 - recipe.target.blend)
         on_gpu = device.type == "cuda"
         self.bfloat16 = recipe.bfloat16 and not on_gpu and has_bfloat16()
         # A CUDA graph replays whatever a tensor holds, but would freeze a Python number.
@@ -122,7 +125,7 @@ class Learner:
         with torch.no_grad():
             self._loss_sum += loss
             if self._target_rule.update == "soft":
-                torch._foreach_lerp_(self._target_weights, self._weights, self._target_rule.blend)
+                self._blend(self._target_weights, self._weights, None)
 
 
 class _Memo:

@@ -12,12 +12,17 @@ from rlca.learning.progress import Progress
 from rlca.learning.recipe import Recipe
 
 
+def processor_listing() -> str:
+    """What Linux says of the processor: its name and its instruction sets. Empty on other systems."""
+    listing = Path("/proc/cpuinfo")
+    return listing.read_text() if listing.exists() else ""
+
+
 def hardware(device: torch.device) -> str:
     """The name of what does the arithmetic."""
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
-    listing = Path("/proc/cpuinfo")
-    name = re.search(r"model name\s*: (.*)", listing.read_text()) if listing.exists() else None
+    name = re.search(r"model name\s*: (.*)", processor_listing())
     return name[1] if name else platform.machine()
 
 

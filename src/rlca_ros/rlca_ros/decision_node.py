@@ -28,7 +28,7 @@ from rlca_ros import topics
 from rlca_ros.convert import to_record, to_records
 from rlca_ros.decisions import to_decision_message
 from rlca_ros.parameters import DecisionParameters
-from rlca_ros.slow_service import offer_slow_service
+from rlca_ros.slow_service import SlowServices
 from rlca_ros.stage import Stage
 
 _READINESS_PERIOD_S = 0.4
@@ -59,9 +59,13 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             self.listen(topics.MISSION, self._take_mission)
         self.listen(topics.HELM_STATUS, self._see_helm)
         self.listen(topics.ASSESSMENT, self._decide)
+        self._swaps = SlowServices(self)
         self._offer_swap("route", lambda orders, name: replace(orders, route_deg=load_route(name)).checked())
         self._offer_swap("policy", _with_policy)
         self.create_wall_timer(_READINESS_PERIOD_S, self._say_readiness)
+
+    def close(self) -> None:
+        self._swaps.close()
 
     def on_configure(self, state: Any) -> TransitionCallbackReturn:
         settings, memory = self.settings, self._memory
@@ -192,7 +196,7 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             response.success, response.message = True, f"the {what} is now {request.name}"
             self.get_logger().info(response.message)
 
-        offer_slow_service(self, srv.Load, f"decision/load_{what}", prepare, finish)
+        self._swaps.offer(srv.Load, f"decision/load_{what}", prepare, finish)
 
     def _note(self, **changes: object) -> None:
         """Keep what a restart must know, or the boat would go back to the start of a route since replaced."""
