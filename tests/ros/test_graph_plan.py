@@ -65,7 +65,10 @@ def test_a_parameter_file_names_a_node_in_any_of_the_usual_ways(tmp_path, node):
     [
         ("risk: {ros__parameters: {safe_distance: 45}}", "p.yaml: /risk: safe_distance: no such parameter"),
         ("/**: {ros__parameters: {safe_distance: 45}}", "safe_distance: no such parameter"),
-        ("rsik: {ros__parameters: {safe_distance_m: 45}}", "p.yaml: names no node"),
+        ("rsik: {ros__parameters: {safe_distance_m: 45}}", "p.yaml: 'rsik' names no node"),
+        ("risk: {ros__parameters: {}}\nDecision: {ros__parameters: {guard: true}}", "'Decision' names no node"),
+        ("risk: {ros__parameters: {}}\n/smi/decision: {ros__parameters: {guard: true}}", "'smi/decision' names no"),
+        ("helm: {ros__parameters: {throttle: manual}}", "p.yaml: names no node"),
         ("risk: {safe_distance_m: 45}", "ros__parameters"),
         ("risk: {ros__parameters: {safe_distance_m: -45}}", "p.yaml.*safe_distance_m"),
     ],
@@ -74,6 +77,12 @@ def test_a_mistake_in_a_parameter_file_is_not_passed_over(tmp_path, content, cau
     (tmp_path / "p.yaml").write_text(content)
     with pytest.raises(InputError, match=cause):
         GRAPH.plan({"params_file": str(tmp_path / "p.yaml")})
+
+
+def test_one_parameter_file_may_serve_several_graphs(tmp_path):
+    sections = {"helm": "throttle: manual", "/boat/risk": "safe_distance_m: 90", "/sim/risk": "safe_distance_m: 45"}
+    (tmp_path / "p.yaml").write_text("".join(f"{node}: {{ros__parameters: {{{x}}}}}\n" for node, x in sections.items()))
+    assert GRAPH.plan({"params_file": str(tmp_path / "p.yaml")}).settings["risk"]["safe_distance_m"] == 45
 
 
 def test_the_example_parameter_file_holds():

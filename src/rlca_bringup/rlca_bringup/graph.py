@@ -1,6 +1,8 @@
 """A graph as plain data, and the plan of processes that it gives for a set of arguments."""
 
+import importlib
 import json
+import pkgutil
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -14,6 +16,7 @@ from pydantic.fields import FieldInfo
 from rlca import documents
 from rlca.documents import Document
 from rlca.errors import InputError
+from rlca_bringup import graphs
 from rlca_ros.dds import loopback_environment
 from rlca_ros.parameters import Parameters
 
@@ -125,9 +128,9 @@ class Graph:
         prefix = f"/{arguments.namespace}/".replace("//", "/")
         is_used = False
         for pattern, values in _sections(documents.read(path), "", path):
-            # As in ROS, /** stands for any namespaces, or none. Here a bare node name will do too.
-            patterns = (pattern, pattern.replace("/**/", "/"), prefix + pattern[1:])
-            named = [each for each in self.members if any(fnmatch(prefix + each.name, one) for one in patterns)]
+            named = self._named(pattern, prefix)
+            if not named and not self._is_for_another_graph(pattern, prefix):
+                raise InputError(f"{path}: {pattern[1:]!r} names no node of {prefix} ({', '.join(filed)})")
             is_used |= bool(named)
             for key, value in values.items():
                 takers = [member for member in named if key in member.parameters.model_fields]
@@ -140,6 +143,17 @@ class Graph:
         if not is_used:
             raise InputError(f"{path}: names no node of {prefix} ({', '.join(filed)})")
         return filed
+
+    def _named(self, pattern: str, prefix: str) -> list[Member]:
+        """As in ROS, /** stands for any namespaces, or none. Here a bare node name will do too."""
+        patterns = (pattern, pattern.replace("/**/", "/"), prefix + pattern[1:])
+        return [each for each in self.members if any(fnmatch(prefix + each.name, one) for one in patterns)]
+
+    def _is_for_another_graph(self, pattern: str, prefix: str) -> bool:
+        """One file may serve the boat and the simulator."""
+        names = (module.name for module in pkgutil.iter_modules(graphs.__path__) if module.name != self.name)
+        others = (importlib.import_module(f"{graphs.__name__}.{name}").GRAPH for name in names)
+        return any(other._named(pattern, each) for other in others for each in (prefix, f"/{other.name}/"))
 
 
 def _all_parameter_names(model: type[Parameters] = Parameters) -> set[str]:
