@@ -69,3 +69,11 @@ def test_an_absent_scheduler_is_bad_input(monkeypatch):
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="cannot reach a Dask scheduler"):
             list(run_jobs(abs, [1], cluster=f"tcp://127.0.0.1:{unused.getsockname()[1]}"))
+
+
+@pytest.mark.parametrize("content", [b"", b"\x80\x04\x95", bytes(100)])
+def test_a_damaged_result_is_computed_again(tmp_path, content):
+    list(run_jobs(abs, [-1], store=tmp_path))
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(content)
+    assert list(run_jobs(abs, [-1], store=tmp_path)) == [(0, 1)]

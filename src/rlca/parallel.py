@@ -1,5 +1,6 @@
 """Running many independent jobs on every core or on a Dask cluster, and resuming where an earlier run stopped."""
 
+import os
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
@@ -34,7 +35,7 @@ def run_jobs(
     Workers may share no files with the caller: pass data in the job and return it in the result.
 
     Each result is kept in the folder `store` under a hash of its job, and is read from there instead of being
-    computed again. The files are pickles, so use only a folder that you trust.
+    computed again, unless its file is damaged. The files are pickles, so use only a folder that you trust.
     """
     pending = dict(enumerate(jobs))
     files: dict[int, Path] = {}
@@ -42,15 +43,21 @@ def run_jobs(
         store.mkdir(parents=True, exist_ok=True)
         for index, job in enumerate(jobs):
             files[index] = store / f"{joblib.hash((rlca.__version__, function, job))}.pickle"
-            if files[index].exists():
-                del pending[index]
-                yield index, pickle.loads(files[index].read_bytes())
+            try:
+                result = pickle.loads(files[index].read_bytes())
+            except Exception:  # Not done yet, or damaged, which pickle reports as almost any error.
+                continue
+            del pending[index]
+            yield index, result
     if not pending:
         return
     for index, result in _on_cluster(function, pending, cluster) if cluster else _on_cores(function, pending, workers):
         if store:
             unfinished = files[index].with_suffix(".part")
-            unfinished.write_bytes(pickle.dumps(result))
+            with unfinished.open("wb") as file:
+                pickle.dump(result, file)
+                file.flush()
+                os.fsync(file.fileno())
             unfinished.replace(files[index])
         yield index, result
 
