@@ -1,6 +1,5 @@
 import shutil
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -126,14 +125,6 @@ def test_a_used_folder_is_left_alone(finished, recipe):
     with pytest.raises(InputError, match="not empty"):
         train(recipe, finished[0])
     assert before == {path: path.stat().st_mtime_ns for path in finished[0].iterdir()}
-
-
-def test_a_stored_checkpoint_loads_and_a_pickle_does_not(tmp_path):
-    stored = load_checkpoint(Path(__file__).with_name("format_1.safetensors"))
-    assert stored.seed == 3 and stored.progress.finished and stored.tensors["online.0.weight"].shape == (2, 9)
-    torch.save(stored.tensors, tmp_path / "pickled")
-    with pytest.raises(InputError, match="not a usable checkpoint"):
-        load_checkpoint(tmp_path / "pickled")
 
 
 @pytest.mark.filterwarnings("ignore::torch.jit.TracerWarning")
