@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, model_validator
 from pydantic_core import ErrorDetails
 
-from rlca import plain_yaml
+from rlca import packed, plain_yaml
 from rlca.errors import InputError
 
 MAX_BYTES = 64 * 2**20
@@ -61,18 +61,13 @@ def _keys(model: type[BaseModel]) -> tuple[dict[str, str], set[str]]:
 
 
 def read(path: Path) -> Any:
-    """The content of a JSON or YAML file, within the limits on size and nesting."""
+    """The content of a JSON or YAML file, plain or packed, within the limits on size and nesting."""
+    text, is_json = packed.read(path, MAX_BYTES), packed.name(path).suffix.lower().endswith("json")
     try:
-        with path.open("rb") as file:
-            text = file.read(min(path.stat().st_size or MAX_BYTES, MAX_BYTES) + 1)
-        if len(text) > MAX_BYTES:
-            raise ValueError(f"larger than the limit of {MAX_BYTES >> 20} MiB")
-        content = _json(text) if path.suffix.lower().endswith("json") else plain_yaml.load(text, MAX_DEPTH, MAX_VALUES)
+        content = _json(text) if is_json else plain_yaml.load(text, MAX_DEPTH, MAX_VALUES)
         if content is None:
             raise ValueError("the file is empty")
         _check_depth(content)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
     except RecursionError as error:
         raise InputError(f"{path}: nested deeper than the limit of {MAX_DEPTH}") from error
     except ValueError as error:

@@ -1,6 +1,7 @@
 """Conversions at the edges. Inside, everything is SI, and yaw is anticlockwise from east (REP-103)."""
 
 import math
+from typing import Any
 
 NAUTICAL_MILE_M = 1852.0
 KNOT_MPS = NAUTICAL_MILE_M / 3600
@@ -17,3 +18,8 @@ def yaw_from_compass(compass_deg: float) -> float:
 def compass_from_yaw(yaw_rad: float) -> float:
     """Compass degrees in [0, 360) of an ENU yaw."""
     return (450.0 - math.degrees(yaw_rad) % 360.0) % 360.0
+
+
+def wrap_longitude(lon: Any) -> Any:
+    """Degrees within ±180, from a file that counts on to ±360. It works on arrays too."""
+    return lon - 360 * (lon > 180) + 360 * (lon < -180)

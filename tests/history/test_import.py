@@ -145,3 +145,24 @@ def test_real_tables(shared, name, rows, vessels):
     archive, reports = read(shared / "data/csv" / f"{name}.csv")
     assert (len(reports), len(archive.vessels), archive.skipped) == (rows, vessels, {})
     assert 0 <= np.nanmin(reports["cog_deg"]) <= np.nanmax(reports["cog_deg"]) < 360
+
+
+def test_an_odd_mmsi_is_a_vessel_and_an_aircraft_a_station_or_a_mark_is_not(tmp_path):
+    vessels, others = {0, 9100001, 1193046, 111111111, 999999999}, {111219501, 2190064, 992191234}
+    rows = [ROWS[0].replace("200000016", f"{mmsi:09}") for mmsi in vessels | others]
+    archive, _ = read(tmp_path / "a.csv", table(*rows, ROWS[0].replace("10.0", "140")))
+    assert (archive.vessels, archive.skipped) == (vessels, {"not a vessel": 4})
+    kinds = {200000001: "SAR Airborne", 200000002: "Base Station", 200000003: "AtoN", 2190064: "Class B"}
+    rows = [f"30/06/2020 13:00:05,{kind},{mmsi},55,11" for mmsi, kind in kinds.items()]
+    archive, _ = read(tmp_path / "a.csv", "\n".join(["Timestamp,Type of mobile,MMSI,Latitude,Longitude", *rows]))
+    assert archive.vessels == {2190064}
+
+
+def test_longitudes_past_180_wrap_but_181_means_unknown(tmp_path):
+    archive, reports = read(tmp_path / "a.csv", table(*(ROWS[0].replace("-74.0", x) for x in ("286", "-190", "181"))))
+    assert (reports["lon"].tolist(), archive.skipped) == ([-74, 170], {"position not available": 1})
+
+
+def test_an_odd_mmsi_in_a_log_is_a_vessel_too(tmp_path):
+    archive, _ = read(tmp_path / "a.nmea", f"{NOON_S} {encode.vdm_position(9100001, 55, 11, 0, 0)}")
+    assert archive.vessels == {9100001}

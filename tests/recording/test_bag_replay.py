@@ -75,3 +75,11 @@ def test_a_bag_without_our_topics_is_told_what_it_has(capsys, tmp_path):
 def test_a_land_robots_bag_is_told_what_it_has(capsys, shared):
     assert main(["replay", str(shared / "data" / "bags" / "husky_mcap")]) == 2
     assert "/imu/data (sensor_msgs/msg/Imu)" in capsys.readouterr().err
+
+
+def test_a_damaged_bag_fails_the_check_even_where_no_decision_differs(capsys, tmp_path):
+    (tmp_path / "torn.mcap").write_bytes((STORED / "bag_0.mcap").read_bytes()[:-20])
+    with pytest.raises(SystemExit, match="1"):
+        main(["replay", str(tmp_path / "torn.mcap"), "--check"])
+    printed = capsys.readouterr().out
+    assert "Warning: torn.mcap is damaged" in printed and "no difference in 41" in printed

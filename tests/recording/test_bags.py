@@ -1,5 +1,6 @@
 """Bags are written with the `mcap` library, and read back here with `rosbags`, which shares no code with it."""
 
+import random
 import resource
 import signal
 import subprocess
@@ -161,3 +162,36 @@ def test_what_is_no_bag_or_a_newer_one_is_refused(tmp_path):
     metadata.write_text(metadata.read_text().replace("rlca_format: '1'", "rlca_format: '99'"))
     with pytest.raises(InputError, match="format 99 is newer"):
         Bag(tmp_path / "bag", [])
+
+
+def test_a_folder_of_two_bags_is_refused_with_their_names(tmp_path):
+    for run_id in "one", "two":
+        BagWriter(tmp_path / "bag", run_id, MIB).commit(counts(0, 1))
+    with pytest.raises(InputError, match=r"holds 2 bags, so name one: .*the newest, .*bag_2"):
+        Bag(tmp_path, ["count"])
+
+
+def test_a_missing_file_is_pointed_out(tmp_path):
+    writer = BagWriter(tmp_path / "bag", "run", split_bytes=1)
+    writer.commit(counts(0, 5))
+    writer.commit(counts(5, 10))
+    (tmp_path / "bag/bag_1.mcap").unlink()
+    assert Bag(tmp_path, ["count"]).warnings == ["bag_1.mcap is missing"]
+
+
+def test_any_flipped_bit_costs_one_chunk_at_most_and_no_loss_is_silent(tmp_path):
+    writer, file = BagWriter(tmp_path / "bag", "run", MIB), tmp_path / "bag" / "bag_0.mcap"
+    for first in range(0, 12, 3):
+        writer.commit(counts(first, first + 3))
+    writer.close()
+    whole, rng, losses = file.read_bytes(), random.Random(0), set()
+    for place in range(len(whole)):
+        damaged = bytearray(whole)
+        damaged[place] ^= 1 << rng.randrange(8)
+        file.write_bytes(damaged)
+        bag = Bag(file, ["count"])
+        found = [data for _, data in bag.topics[COUNT.topic].messages]
+        lost = tuple(number for number in range(12) if serialised(number) not in found)
+        assert len(found) + len(lost) == 12 and (bag.warnings or not lost), place
+        losses.add(lost)
+    assert losses == {(), (0, 1, 2), (3, 4, 5), (6, 7, 8), (9, 10, 11)}

@@ -76,3 +76,22 @@ def test_one_of_several_routes_must_be_chosen(tmp_path):
 def test_a_bad_route_is_named(tmp_path, name, text, cause):
     with pytest.raises(InputError, match=f"{name}: .*{cause}"):
         load(tmp_path, name, text)
+
+
+def test_garmins_bends_are_waypoints(tmp_path):
+    bends = '<x:rpt lat="55" lon="11"/><x:rpt lat="55" lon="12"/><x:rpt lat="56" lon="12"/>'
+    first = f'<extensions><x:RoutePointExtension xmlns:x="garmin">{bends}</x:RoutePointExtension></extensions>'
+    text = gpx(f'<rte><rtept lat="55" lon="11">{first}</rtept><rtept lat="56" lon="11"/></rte>')
+    assert load(tmp_path, "a.gpx", text) == [[55, 11], [55, 12], [56, 12], [56, 11]]
+
+
+@pytest.mark.parametrize("encoding", ["Shift_JIS", "EUC-KR", "GB2312", "Big5", "UTF-16", "UTF-8"])
+def test_a_gpx_file_is_read_in_the_encoding_that_it_declares(tmp_path, encoding):
+    body = f'<rte><name>港</name><rtept lat="35" lon="139"/></rte><rte>{points("rtept")}</rte>'
+    (tmp_path / "a.gpx").write_text(gpx(body).replace("ISO-8859-1", encoding), encoding, "xmlcharrefreplace")
+    assert load_route(f"{tmp_path}/a.gpx#港").tolist() == [[35, 139]]
+
+
+def test_longitudes_past_180_wrap(tmp_path):
+    assert load(tmp_path, "a.gpx", gpx(points("wpt", [[1, 181], [2, -190]]))) == [[1, -179], [2, 170]]
+    assert load(tmp_path, "a.json", json.dumps(LINE | {"coordinates": [[11, 55], [348.75, 55.5]]})) == ROUTE

@@ -19,7 +19,7 @@ from rlca.state import Records
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="AIS CSV (or .zip, .gz) or an NMEA log")
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="AIS CSV or an NMEA log, plain or packed")
     parser.add_argument("--out", type=Path, default=Path("encounters"), metavar="DIR", help="default: %(default)s")
     parser.add_argument(
         "--within",

@@ -33,7 +33,7 @@ _BATCH = 64
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("log", type=Path, metavar="LOG", help="a bag, or an NMEA log, plain or packed (.gz, .bz2, .xz)")
+    parser.add_argument("log", type=Path, metavar="LOG", help="a bag or an NMEA log, plain or packed")
     parser.add_argument(
         "--own-mmsi",
         type=within(int, 0, 999_999_999),
@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     changes.add_argument("--vessel", help="a vessel file, for the hull; with a log, also for the instruments' offsets")
     changes.add_argument("--safe-distance", type=within(float, 1, 5000), metavar="METRES", help="from a small craft")
     questions = parser.add_argument_group("questions")
-    questions.add_argument("--check", action="store_true", help="exit with 1 if any of a bag's decisions differs today")
+    questions.add_argument("--check", action="store_true", help="exit with 1 if a bag is damaged or decides otherwise")
     questions.add_argument(
         "--what-if",
         nargs="?",
@@ -96,14 +96,14 @@ def _changes(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def _replay_bag(args: argparse.Namespace) -> tuple[Logbook, Outfit, bool]:
-    """Also returns whether there were decisions to compare, and all agreed."""
+    """Also returns whether the bag was whole and had decisions to compare, and all agreed."""
     recorded, changes = RecordedRun(args.log), _changes(args)
     review = Review(recorded)
     follow(itertools.starmap(review.take, replay(recorded, changes, args.own_mmsi)), review.book, args.picture)
     findings = review.finish()
     print_encounters(review.book)
     print("\n".join(findings))
-    agrees = bool(review.regression.compared) and not review.regression.differences
+    agrees = bool(review.regression.compared) and not review.regression.differences and not recorded.damage
     return review.book, outfit_of(recorded, recorded.setups.get("decision", [None])[-1], changes), agrees
 
 

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 import shapely
+from shapely.errors import ShapelyError
 from shapely.geometry import shape
 
 from rlca import documents
 from rlca.decision.area import Area
 from rlca.errors import InputError
+from rlca.state import Floats
+from rlca.units import wrap_longitude
 
 MAX_VERTICES = 100_000
 _ROLES = {"operating_area": False, "keep_out": True}
@@ -20,26 +23,64 @@ def load_area(path: str | Path, to_local: Callable[[Any, Any], tuple[Any, Any]])
     """A GeoJSON file's polygons. A feature is part of the operating area unless its `role` property is `keep_out`."""
     path = Path(path)
     polygons: dict[bool, list[shapely.Geometry]] = {False: [], True: []}
-    vertices = 0
+    vertices, middle_lon = 0, None
     for place, geometry, is_kept_out in _features(documents.read(path), path):
         try:
             polygon = shapely.force_2d(shape(geometry))
-        except (AttributeError, KeyError, IndexError, TypeError, ValueError, shapely.errors.ShapelyError) as error:
+        except (AttributeError, LookupError, TypeError, ValueError, OverflowError, ShapelyError) as error:
             raise InputError(f"{path}: {place}: not a GeoJSON geometry ({error})") from error
         lon_lat = shapely.get_coordinates(polygon)
         if polygon.geom_type not in ("Polygon", "MultiPolygon") or polygon.is_empty:
             raise InputError(f"{path}: {place}: a {polygon.geom_type}, but an area needs a Polygon with corners")
         if (vertices := vertices + len(lon_lat)) > MAX_VERTICES:
             raise InputError(f"{path}: more than the limit of {MAX_VERTICES:,} vertices")
-        if not (np.abs(lon_lat) <= (180, 90)).all():
+        if not (np.abs(lon_lat) <= (360, 90)).all():
             raise InputError(f"{path}: {place}: positions must be [longitude, latitude] in degrees")
-        polygon = shapely.transform(polygon, lambda points: np.column_stack(to_local(points[:, 1], points[:, 0])))
-        if not polygon.is_valid:
-            raise InputError(f"{path}: {place}: {shapely.is_valid_reason(polygon).split('[')[0].lower()}")
-        polygons[is_kept_out].append(polygon)
+        # Longitudes run on through 180°, so that the halves of a polygon that was cut there meet again.
+        middle_lon = lon_lat[0, 0] if middle_lon is None else middle_lon
+        lon_lat[:, 0] -= 360 * np.round((lon_lat[:, 0] - middle_lon) / 360)
+        parts = shapely.get_parts(shapely.set_coordinates(polygon, lon_lat))
+        polygons[is_kept_out] += [_checked(part, f"{path}: {place}") for part in parts if not part.is_empty]
     if not vertices:
         raise InputError(f"{path}: holds no polygon")
-    return Area(polygons[False], polygons[True], str(path))
+
+    def project(points: Floats) -> Floats:
+        return np.column_stack(to_local(points[:, 1], wrap_longitude(points[:, 0])))
+
+    # Neighbours are joined as they were drawn, in degrees. Once projected, a sliver of shore could lie between them.
+    operating, keep_out = (
+        [_filled(shapely.transform(part, project)) for part in shapely.get_parts(drawn) if not part.is_empty]
+        for drawn in (shapely.union_all(polygons[False]), np.array(polygons[True], object))
+    )
+    return Area(operating, keep_out, str(path))
+
+
+def _checked(polygon: shapely.Polygon, where: str) -> shapely.Geometry:
+    """Refuse a ring that meets itself, since its inside is then a guess. A hole may touch or cross the outline."""
+    outline, *holes = rings = shapely.polygons(shapely.get_rings(polygon))
+    for ring in rings:
+        if not ring.is_valid:
+            cause, _, point = shapely.is_valid_reason(ring).rstrip("]").partition("[")
+            raise InputError(f"{where}: {cause.lower()} at {_position(*map(float, point.split()))}")
+    for hole in holes:
+        if not outline.intersects(hole) or hole.covers(outline):
+            raise InputError(f"{where}: the hole at {_position(*hole.exterior.coords[0])} is not inside its polygon")
+    if (filled := _filled(polygon)).is_empty:
+        raise InputError(f"{where}: its holes leave nothing of the polygon")
+    return filled
+
+
+def _filled(polygon: shapely.Polygon) -> shapely.Geometry:
+    """The outline less its holes, valid even where projecting has moved a corner across an edge that it lay on."""
+    if polygon.is_valid:
+        return polygon
+    # The buffer drops the lines and points that mending can leave.
+    outline, *holes = shapely.buffer(shapely.make_valid(shapely.polygons(shapely.get_rings(polygon))), 0)
+    return outline.difference(shapely.union_all(holes))
+
+
+def _position(lon: float, lat: float) -> str:
+    return f"latitude {lat:.6f}, longitude {wrap_longitude(lon):.6f}"
 
 
 def _features(content: Any, path: Path) -> Iterator[tuple[str, Any, bool]]:

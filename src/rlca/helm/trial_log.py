@@ -1,6 +1,7 @@
 """Reading a trial for identification from an NMEA log, a CSV file or a bag."""
 
 import itertools
+import logging
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from rlca import packed
 from rlca.errors import InputError
 from rlca.helm.htc import ordered_rad
 from rlca.helm.trial_table import CHANNELS, ORDER, RUDDER, SPEED, YAW, Sample, read_table
@@ -26,7 +28,7 @@ def read_trial(path: Path, start_s: float = 0.0, end_s: float = math.inf, speed_
     """The part between two times, counted from the first heading. `speed_mps` replaces any speed in the file."""
     if is_bag(path):
         samples = _from_bag(path)
-    elif path.suffix.lower() in (".csv", ".tsv"):
+    elif packed.name(path).suffix.lower() in (".csv", ".tsv"):
         samples = read_table(path, needs_speed=speed_mps is None)
     else:
         log = Log(path)
@@ -52,6 +54,8 @@ def read_trial(path: Path, start_s: float = 0.0, end_s: float = math.inf, speed_
 
 def _from_bag(path: Path) -> Iterator[Sample]:
     bag = Bag(path, (_JOURNAL, _ORDERS))
+    for warning in bag.warnings:
+        logging.getLogger(__name__).warning("Warning: %s", warning)
     if len(journals := bag.named(_JOURNAL)) != 1:
         raise InputError(f"{path}: needs exactly one topic {_JOURNAL}, and has {bag.contents()}")
     batches = (batch for _, batch in bag.messages(journals[0]))

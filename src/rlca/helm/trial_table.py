@@ -1,6 +1,7 @@
 """A trial's readings from a CSV file."""
 
 import csv
+import io
 import itertools
 import math
 import re
@@ -8,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+from rlca import packed
 from rlca.errors import InputError
 from rlca.units import DAY_S, KNOT_MPS
 
@@ -34,7 +36,7 @@ _BLANKS = ("NA", "N/A", "#N/A", "NULL", "NONE", "-")
 
 def read_table(path: Path, *, needs_speed: bool) -> Iterator[Sample]:
     """Every reading below the header. Blank cells are left out."""
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+    with packed.open_file(path) as stream, io.TextIOWrapper(stream, "utf-8-sig", "replace", newline="") as file:
         above, delimiter, columns = _header(path, file)
         if needs_speed and SPEED not in columns:
             raise InputError(f"{path}: line {above}: no column speed_mps or speed_kn: name one so, or give --speed")

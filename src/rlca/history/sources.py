@@ -1,24 +1,19 @@
-"""Reading any recording of traffic into an archive: a table, plain or packed, or an NMEA log."""
+"""Reading any recording of traffic into an archive: a table or an NMEA log, plain or packed."""
 
-import contextlib
-import lzma
 import math
-import zipfile
-import zlib
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 from rich.progress import Progress
 
+from rlca import packed
 from rlca.errors import InputError
 from rlca.history.archive import REPORT, Archive
 from rlca.history.tables import DateOrder, find_layout, read_table
 from rlca.sensing import ais, nmea
-from rlca.sensing.log import OPENERS, Log
-from rlca.sensing.reports import AisPosition, AisStatic, Fix, Skipped
+from rlca.sensing.log import Log
+from rlca.sensing.reports import AisPosition, AisStatic, Fix, Kind, Skipped
 from rlca.sensing.sentences import find_sentence
 
 RECORDER = 1
@@ -31,16 +26,19 @@ def read(path: Path, archive: Archive, progress: Progress, date_order: DateOrder
     """Add a file's reports to `archive`. A file with none is an error."""
     reports, skipped = archive.reports, archive.skipped.copy()
     is_table = False
-    try:
-        with progress.open(path, "rb", description=f"Reading {path.name}") as packed:
-            for source, file in _unpacked(path, packed):
-                if layout := find_layout(file, source):
-                    is_table, layout.date_order = True, date_order or layout.date_order
-                    read_table(file, layout, source, archive)
-    except (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
-        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
-    if not is_table:
-        _read_log(path, archive, progress)
+    members = packed.names(path)
+    for member in members:
+        source = f"{path}: {member}" if path.suffix.lower() == ".zip" else str(path)
+        with (
+            progress.open(path, "rb", description=f"Reading {path.name}") as raw,
+            packed.open_file(path, member, raw) as file,
+        ):
+            if layout := find_layout(file, source):
+                is_table, layout.date_order = True, date_order or layout.date_order
+                read_table(file, layout, source, archive)
+        # A zip may also hold notes, whose lines are no skipped sentences.
+        if not layout and ((log := Log(path, member)).has_sentences or len(members) == 1):
+            _read_log(log, archive, progress)
     if archive.reports > reports:
         return
     if not is_table:
@@ -49,21 +47,9 @@ def read(path: Path, archive: Archive, progress: Progress, date_order: DateOrder
     raise InputError(f"{path}: no usable rows{': ' if causes else ''}{'; '.join(causes)}")
 
 
-def _unpacked(path: Path, packed: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    suffix = path.suffix.lower()
-    if suffix == ".zip":
-        with zipfile.ZipFile(packed) as bundle:
-            for name in bundle.namelist():
-                with bundle.open(name) as file:
-                    yield f"{path}: {name}", file
-    else:
-        with OPENERS[suffix](packed, "rb") if suffix in OPENERS else contextlib.nullcontext(packed) as file:
-            yield str(path), file
-
-
-def _read_log(path: Path, archive: Archive, progress: Progress) -> None:
-    assembler, rows, own_mmsi, gnss = ais.Assembler(Counter()), [], 0, False
-    log, task = Log(path), progress.add_task("Decoding", total=None)
+def _read_log(log: Log, archive: Archive, progress: Progress) -> None:
+    assembler, rows, own_mmsi, gnss = ais.Assembler(Counter()), [], -1, False
+    path, task = log.path, progress.add_task("Decoding", total=None)
     for time_s, line in log:
         try:
             sentence = find_sentence(line)
@@ -79,7 +65,7 @@ def _read_log(path: Path, archive: Archive, progress: Progress) -> None:
             if isinstance(report, Fix):
                 gnss = True
                 rows.append(_row(time_s, report, RECORDER))
-            elif isinstance(report, AisPosition | AisStatic) and ais.is_vessel(report.mmsi):
+            elif isinstance(report, AisPosition | AisStatic) and _is_ship(report, sentence.kind):
                 own_mmsi = report.mmsi if sentence.kind == "VDO" else own_mmsi
                 if isinstance(report, AisStatic):
                     archive.names.update({report.mmsi: report.name} if report.name else {})
@@ -93,6 +79,13 @@ def _read_log(path: Path, archive: Archive, progress: Progress) -> None:
             rows.clear()
     archive.add(np.array(rows, REPORT))
     progress.remove_task(task)
+
+
+def _is_ship(report: AisPosition | AisStatic, sentence_kind: str) -> bool:
+    """A ship's MMSI may be anything. Shore stations send VDO too, and only the MMSI tells theirs from our own."""
+    if sentence_kind == "VDO":
+        return bool(ais.is_vessel(report.mmsi))
+    return isinstance(report, AisStatic) or report.kind != Kind.AID
 
 
 def _row(time_s: float, report: Fix | AisPosition, mmsi: int) -> tuple[float | None, ...]:

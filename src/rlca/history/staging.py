@@ -1,6 +1,7 @@
 """A recorded encounter as a scenario. The boat sails one vessel's track; all the others repeat theirs."""
 
 from datetime import UTC, datetime
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -113,19 +114,19 @@ def _scene(
     distances_m = np.linalg.norm(traffic.places[rows] - traffic.places[own_row], axis=1)
     rows = rows[np.argsort(distances_m, kind="stable")[: np.count_nonzero(distances_m < _SCENE_M)]]
     runs = dict.fromkeys([int(other_run), *(np.searchsorted(traffic.starts, rows, "right") - 1).tolist()])
-    scene, ids = [], set()
-    for number, index in enumerate(list(runs)[:_MOST_TARGETS], RECORDER + 1):
+    scene, ids = [], {0}
+    for index in list(runs)[:_MOST_TARGETS]:
         run = traffic.run(index)
         mmsi = int(run["mmsi"][0])
         fields: dict[str, Any] = {
-            "id": number if mmsi in ids else mmsi,
+            "id": next(number for number in chain([mmsi], count(RECORDER + 1)) if number not in ids),
             "length_m": archive.lengths_m.get(mmsi, UNKNOWN_LENGTH_M),
         }
         if mmsi in archive.names:
             fields["name"] = archive.names[mmsi]
         if status := run["status"][np.abs(run["time_s"] - meeting_s).argmin()]:
             fields["status"] = Status(status).name.lower()
-        ids.add(mmsi)
+        ids.add(fields["id"])
         scene.append((fields, *_carried_on(run, frame)))
     return scene
 

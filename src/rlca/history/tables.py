@@ -11,8 +11,8 @@ import polars as pl
 
 from rlca.errors import InputError
 from rlca.history.archive import REPORT, Archive
-from rlca.sensing.ais import NAVIGATION_STATUS, is_vessel
-from rlca.units import KNOT_MPS
+from rlca.sensing.ais import NAVIGATION_STATUS
+from rlca.units import KNOT_MPS, wrap_longitude
 
 DateOrder: TypeAlias = Literal["day-first", "month-first"]
 
@@ -30,6 +30,7 @@ _HEADERS = {
     "status": ("status", "navigationalstatus"),
     "name": ("vesselname", "name"),
     "length": ("length",),
+    "station": ("typeofmobile",),
 }
 _REQUIRED = ("time", "mmsi", "lat", "lon")
 _DANISH_STATUS = {
@@ -47,6 +48,9 @@ _STATUS = {
     )
 }
 _COG_WRAP_DEG = 409.6  # Some years' files hold AIS's 12 bits of tenths of a degree as a signed number.
+_FLYING_KN = (102.35, 1022)  # A vessel's report ends at 102.2, and 102.3 is unknown. Only an aircraft's goes higher.
+_NO_LONGITUDE = 181
+_COUNTRY_CODES = (201, 775)
 _TWO_PARTS = r"^(\d\d?)([/.-])(\d\d?)[/.-]\d"
 _CLOCKS = ("%H:%M:%S%.f", "%H:%M:%S%.f%#z", "%H:%M:%S%.f %#z", "%I:%M:%S %p", "%I:%M %p", "%H:%M", "%H.%M.%S")
 _NAMED_MONTHS = ("%d-%b-%y", "%d-%b-%Y", "%d %B %Y", "%B %d, %Y")
@@ -82,7 +86,7 @@ def find_layout(file: IO[bytes], source: str) -> Layout | None:
                 columns[name] = found[0]
         missing = [name for name in _REQUIRED if name not in columns]
         if not missing:
-            return Layout(separator, len(headers), columns, number, "day-first" if "typeofmobile" in headers else None)
+            return Layout(separator, len(headers), columns, number, "day-first" if "station" in columns else None)
         if len(columns) > 2:
             raise InputError(f"{source}: line {number}: no column named {' or '.join(_HEADERS[missing[0]])}")
     return None
@@ -137,18 +141,20 @@ def _take(table: pl.DataFrame, layout: Layout, source: str, archive: Archive) ->
         mmsi=pl.col("mmsi").str.replace(r"[.,]0+$", "").cast(pl.UInt32, strict=False),
         lat=number("lat"),
         lon=number("lon"),
+        is_flying=sog.is_between(*_FLYING_KN),
         sog_mps=pl.when(sog.is_between(0, 102.25)).then(sog * KNOT_MPS),
         cog_deg=pl.when(cog.is_between(0, 360, closed="left")).then(cog),
         status=pl.col("status").str.to_lowercase().replace_strict(_STATUS, default=0, return_dtype=pl.UInt8),
         length=number("length"),
     )
     lat, lon = pl.col("lat"), pl.col("lon")
+    is_on_earth = (lat.abs() <= 90) & (lon.abs() <= 360)
     for reason, good in (
         ("unreadable time", pl.col("time_s").is_between(0, 1e10)),
-        ("unreadable MMSI", pl.col("mmsi").is_not_null()),
+        ("unreadable MMSI", pl.col("mmsi") < 10**9),
         ("unreadable position", lat.is_not_null() & lon.is_not_null()),
-        ("position not available", (lat.abs() <= 90) & (lon.abs() <= 180) & ((lat != 0) | (lon != 0))),
-        ("not a vessel", is_vessel(pl.col("mmsi"))),
+        ("position not available", is_on_earth & (lon != _NO_LONGITUDE) & ((lat != 0) | (lon != 0))),
+        ("not a vessel", _is_vessel()),
     ):
         bad = table.select("line", good=good.fill_null(False)).filter(~pl.col("good"))
         if len(bad):
@@ -157,11 +163,31 @@ def _take(table: pl.DataFrame, layout: Layout, source: str, archive: Archive) ->
     reports = np.empty(len(table), REPORT)
     for name in REPORT.names or ():
         reports[name] = table[name].to_numpy()
+    reports["lon"] = wrap_longitude(reports["lon"])
     archive.add(reports)
     named = table.filter(pl.col("name") != "").unique("mmsi", keep="last")
     archive.names.update(named.select("mmsi", pl.col("name").str.head(40)).iter_rows())
     measured = table.filter(pl.col("length").is_between(1, 1000)).unique("mmsi", keep="last")
     archive.lengths_m.update(measured.select("mmsi", "length").iter_rows())
+
+
+def _is_vessel() -> pl.Expr:
+    """By the kind of station where the table gives it, since transponders are often set up with a wrong MMSI.
+
+    Else a shore station is 00MID…, an aircraft 111MID… and an aid to navigation 99MID…, where MID is a country's code.
+    """
+    mmsi, station = pl.col("mmsi").cast(pl.Int64), pl.col("station").str.to_lowercase()
+    codes = mmsi // 10_000, (mmsi - 111_000_000) // 1000, (mmsi - 990_000_000) // 10_000
+    is_other = pl.any_horizontal(code.is_between(*_COUNTRY_CODES) for code in codes) | pl.col("is_flying").fill_null(
+        False
+    )
+    return (
+        pl.when(station.str.contains("^class"))
+        .then(True)
+        .when(station.str.contains("air|base|aton"))
+        .then(False)
+        .otherwise(~is_other)
+    )
 
 
 def _times(table: pl.DataFrame, layout: Layout, source: str) -> pl.Series:

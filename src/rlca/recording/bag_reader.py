@@ -1,23 +1,27 @@
 """Reading any rosbag2, MCAP or sqlite3, without ROS. Messages are decoded by the definitions that the bag holds."""
 
 import re
+import tempfile
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import yaml
+
+from rlca import packed
 from rlca.errors import InputError
-from rlca.recording import FORMAT, FORMAT_KEY, METADATA_FILE
+from rlca.recording import FORMAT, FORMAT_KEY, METADATA_FILE, METADATA_ROOT
 
 _STORAGE_SUFFIXES = (".mcap", ".db3")
 MAX_HELD_BYTES = 2 * 2**30
-_MAX_RECORD_BYTES = 256 * 2**20
+MAX_UNPACKED_BYTES = 16 * 2**30
 
 
 def is_bag(path: Path) -> bool:
-    """Whether `path` is meant as a bag: a folder, its `metadata.yaml`, or one storage file."""
-    return path.is_dir() or path.suffix.lower() in _STORAGE_SUFFIXES or path.name == METADATA_FILE
+    """Whether `path` is meant as a bag: a folder, its `metadata.yaml`, or one storage file, plain or packed."""
+    return path.is_dir() or path.name == METADATA_FILE or any(map(_is_storage, packed.names(path)))
 
 
 @dataclass
@@ -30,19 +34,32 @@ class Topic:
 class Bag:
     """The messages of a bag whose topics end in one of `wanted`, whatever their namespace, held undecoded.
 
-    A file that a power cut tore is read up to the tear, and `warnings` says so.
+    What is damaged or missing is skipped, and `warnings` says so.
     """
 
     def __init__(self, path: Path, wanted: Collection[str]) -> None:
         self.path = path.parent if path.name == METADATA_FILE else path
         if not self.path.exists():
             raise InputError(f"{path}: no such bag")
-        if self.path.is_dir() and not _storage_files(self.path) and (self.path / "bag").is_dir():
-            self.path = self.path / "bag"
+        if self.path.is_dir() and not _storage_files(self.path):
+            self.path = _only_bag_in(self.path)
         self.warnings: list[str] = []
-        self._held_bytes = 0
+        self.topics: dict[str, Topic] = {}
+        self._held_bytes = self._unpacked_bytes = 0
         self._wanted = tuple(f"/{name.lstrip('/')}" for name in wanted)
-        self.topics = self._read_whole() or self._salvage()
+        described = self._description()
+        if str(described.get("compression_mode")).lower() == "message":
+            self._read_with_rosbags(self.path)
+        else:
+            files = _storage_files(self.path) if self.path.is_dir() else [self.path]
+            for file in files:
+                self._read_file(file)
+            found = {name.name for file in files for name in (file, *packed.names(file))}
+            self.warnings += [f"{name} is missing" for name in described.get("files", []) if name not in found]
+        if not self.topics:
+            raise InputError(f"{self.path}: not a rosbag2 bag: it has no readable MCAP or sqlite3 file")
+        for topic in self.topics.values():
+            topic.messages.sort(key=lambda message: message[0])
 
     def named(self, name: str) -> list[str]:
         """The full names of the topics called `name` that have messages."""
@@ -79,62 +96,107 @@ class Bag:
             raise InputError(f"{self.path}: the topics to be read exceed the limit of {MAX_HELD_BYTES >> 30} GiB")
         topic.messages.append((time_ns, bytes(data)))
 
-    def _read_whole(self, path: Path | None = None) -> dict[str, Topic] | None:
-        """An intact bag or storage file, else None."""
+    def _description(self) -> dict[str, Any]:
+        """What `metadata.yaml` adds to the storage files. They are read as well without it."""
+        try:
+            found = yaml.load((self.path / METADATA_FILE).read_bytes(), yaml.CSafeLoader)[METADATA_ROOT]
+            version = str((found.get("custom_data") or {}).get(FORMAT_KEY, FORMAT))
+            files = [Path(name).name for name in found["relative_file_paths"]]
+        except (OSError, yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError):
+            return {}
+        if version not in map(str, range(1, FORMAT + 1)):
+            raise InputError(f"{self.path}: bag format {version} is newer than this RLCA reads ({FORMAT})")
+        return {"files": files, "compression_mode": found.get("compression_mode")}
+
+    def _read_file(self, file: Path) -> None:
+        if packed.is_packed(file):
+            for member in sorted(filter(_is_storage, packed.names(file)), key=_by_number):
+                with tempfile.TemporaryDirectory(prefix="rlca-") as folder:
+                    self._read_file(self._unpack(file, member, Path(folder)))
+        elif file.suffix.lower() == ".mcap":
+            self._read_mcap(file)
+        else:
+            self._read_with_rosbags(file)
+
+    def _unpack(self, file: Path, member: Path, folder: Path) -> Path:
+        with packed.open_file(file, member) as source, (folder / member.name).open("wb") as copy:
+            while block := source.read(2**20):
+                self._unpacked_bytes += copy.write(block)
+                if self._unpacked_bytes > MAX_UNPACKED_BYTES:
+                    raise InputError(f"{file}: unpacks to over the limit of {MAX_UNPACKED_BYTES >> 30} GiB")
+        return folder / member.name
+
+    def _read_with_rosbags(self, path: Path) -> None:
         from rosbags.rosbag2 import Reader
 
-        topics: dict[str, Topic] = {}
         try:
-            with Reader(path or self.path) as reader:
-                custom = reader.storage.metadata.custom or {}
-                for each in reader.connections:
-                    if each.msgcount:
-                        topics.setdefault(each.topic, Topic(each.msgtype, each.msgdef.data))
-                if wanted := [
-                    each for each in reader.connections if each.msgcount and each.topic.endswith(self._wanted)
-                ]:
+            with Reader(path) as reader:
+                used = [each for each in reader.connections if each.msgcount]
+                for each in used:
+                    self.topics.setdefault(each.topic, Topic(each.msgtype, each.msgdef.data))
+                if wanted := [each for each in used if each.topic.endswith(self._wanted)]:
                     for each, time_ns, data in reader.messages(wanted):
-                        self._hold(topics[each.topic], time_ns, data)
+                        self._hold(self.topics[each.topic], time_ns, data)
         except InputError:
             raise
         except Exception:  # Damage surfaces as any error of YAML, SQLite, zstd or struct.
-            return None
-        if custom.get(FORMAT_KEY, str(FORMAT)) not in map(str, range(1, FORMAT + 1)):
-            raise InputError(f"{self.path}: bag format {custom[FORMAT_KEY]} is newer than this RLCA reads ({FORMAT})")
-        return topics
+            self.warnings.append(f"{path.name} is damaged, and was read only up to the damage")
 
-    def _salvage(self) -> dict[str, Topic]:
-        """Whatever the storage files hold, one by one, as when `metadata.yaml` is missing or a file is torn."""
-        topics: dict[str, Topic] = {}
-        self._held_bytes = 0
-        for file in _storage_files(self.path) if self.path.is_dir() else [self.path]:
-            for name, found in (self._read_whole(file) or self._scan(file)).items():
-                topics.setdefault(name, Topic(found.type, found.definition)).messages += found.messages
-        if not topics:
-            raise InputError(f"{self.path}: not a rosbag2 bag: it has no readable MCAP or sqlite3 file")
-        return topics
+    def _read_mcap(self, file: Path) -> None:
+        """A channel that a damaged chunk defined is defined again at the file's end, so its messages wait for that."""
+        from mcap.records import Channel, Message, Schema
 
-    def _scan(self, file: Path) -> dict[str, Topic]:
-        from mcap.reader import NonSeekingReader
+        from rlca.recording.mcap_file import read_records
 
-        topics: dict[str, Topic] = defaultdict(Topic)
-        with file.open("rb") as stream:
-            try:
-                reader = NonSeekingReader(stream, validate_crcs=True, record_size_limit=_MAX_RECORD_BYTES)
-                for schema, channel, message in reader.iter_messages(log_time_order=False):
-                    topic = topics[channel.topic]
-                    if schema is not None and not topic.type:
-                        topic.type, topic.definition = schema.name, schema.data.decode()
-                    if channel.topic.endswith(self._wanted):
-                        self._hold(topic, message.log_time, message.data)
-            except InputError:
-                raise
-            except Exception:  # As above.
-                self.warnings.append(f"{file.name} is damaged, and was read only up to the damage")
-        return topics
+        schemas: dict[int, Schema] = {}
+        channels: dict[int, Channel] = {}
+        heard: dict[int, Topic] = defaultdict(Topic)
+        skipped = 0
+        for record in read_records(file):
+            if isinstance(record, Message):
+                topic, channel = heard[record.channel_id], channels.get(record.channel_id)
+                if channel is None or channel.topic.endswith(self._wanted):
+                    self._hold(topic, record.log_time, record.data)
+            elif isinstance(record, Channel):
+                channels.setdefault(record.id, record)
+            elif isinstance(record, Schema):
+                schemas.setdefault(record.id, record)
+            else:
+                skipped += 1
+        for number in heard.keys() & channels.keys():
+            name, schema = channels[number].topic, schemas.get(channels[number].schema_id)
+            topic = self.topics.setdefault(name, Topic())
+            if schema and not topic.type:
+                topic.type, topic.definition = schema.name, schema.data.decode(errors="replace")
+            if name.endswith(self._wanted):
+                topic.messages += heard[number].messages
+        if unnamed := len(heard.keys() - channels.keys()):
+            self.warnings.append(f"{file.name} is damaged where it names {unnamed} of its topics, so those are lost")
+        elif skipped:
+            self.warnings.append(f"{file.name} is damaged; {skipped} of its parts had to be skipped")
+
+
+def _only_bag_in(out: Path) -> Path:
+    """A run's folder holds `bag`, and `bag_2` and so on if it was used again."""
+    bags = sorted((path for path in out.iterdir() if re.fullmatch(r"bag(_\d+)?", path.name)), key=_by_number)
+    if len(bags) > 1:
+        raise InputError(f"{out}: holds {len(bags)} bags, so name one: from {bags[0]} to the newest, {bags[-1]}")
+    return bags[0] if bags else out
+
+
+def _is_storage(name: Path) -> bool:
+    return name.suffix.lower() in _STORAGE_SUFFIXES
+
+
+def _by_number(path: Path) -> tuple[int, str]:
+    """`bag_10` comes after `bag_9`."""
+    return len(path.name), path.name
 
 
 def _storage_files(folder: Path) -> list[Path]:
-    """In the order of their numbers: `bag_10` comes after `bag_9`."""
-    files = [path for path in folder.iterdir() if path.suffix in _STORAGE_SUFFIXES]
-    return sorted(files, key=lambda path: (len(path.name), path.name))
+    """In order. A packed copy beside its original is left out, and so is a zip of a whole bag."""
+    files = {path.name: path for path in folder.iterdir() if _is_storage(path)}
+    for path in folder.iterdir():
+        if packed.is_packed(path) and _is_storage(Path(path.stem)):
+            files.setdefault(path.stem, path)
+    return [files[name] for name in sorted(files, key=lambda name: _by_number(Path(name)))]

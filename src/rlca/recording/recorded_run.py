@@ -33,11 +33,12 @@ class RecordedRun:
 
     def __init__(self, path: Path) -> None:
         self._bag = bag = Bag(path, (JOURNAL, SETUP, DECISION, HELM, DIAGNOSTICS))
-        self.path, self.warnings = bag.path, bag.warnings
+        self.path, self.damage, self.warnings = bag.path, bag.warnings, list(bag.warnings)
+        where = ": ".join([str(self.path), *self.damage[:1]])
         journals = [name for name in bag.named(JOURNAL) if bag.topics[name].type == "rlca_interfaces/msg/Sentences"]
         self._namespace = journals[0].removesuffix(JOURNAL) if journals else ""
         if not journals or self._namespace + SETUP not in bag.named(SETUP):
-            raise InputError(f"{self.path}: replay needs messages on {JOURNAL} and {SETUP}; it has {bag.contents()}")
+            raise InputError(f"{where}: replay needs messages on {JOURNAL} and {SETUP}; it has {bag.contents()}")
         if len(journals) > 1:
             self.warnings.append(f"it holds several graphs; only {self._namespace} is replayed")
         first = next(bag.messages(journals[0]))[1]
@@ -49,7 +50,7 @@ class RecordedRun:
             if setup not in self.setups.setdefault(setup.node, []):
                 self.setups[setup.node].append(setup)
         for node in {"fusion", "risk"} - self.setups.keys():
-            raise InputError(f"{self.path}: {SETUP} lacks the {node} node's message, so its settings are unknown")
+            raise InputError(f"{where}: {SETUP} lacks the {node} node's message, so its settings are unknown")
 
     @property
     def name(self) -> str:

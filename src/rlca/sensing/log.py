@@ -1,20 +1,17 @@
 """NMEA logs as timed lines. Few logs time every line, so the clock is rebuilt from what the log does hold."""
 
-import bz2
-import gzip
+import io
 import itertools
-import lzma
 import re
-import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from pynmeagps import calc_checksum, date2utc, time2utc
 
-from rlca.errors import InputError
+from rlca import packed
 from rlca.sensing.ais import Assembler
 from rlca.sensing.nmea import second_of_day, zda_date
 from rlca.sensing.reports import Skipped
@@ -28,7 +25,6 @@ LONGEST_GAP_S = 3600
 _GNSS_DISORDER_S, _FEED_DISORDER_S = 3, 60
 _SAME_EPOCH_S = 0.01
 _LOOK_AHEAD_LINES = 20_000
-OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _TAG_BLOCK = re.compile(r"\\([^\\*]*)(?:\*([0-9A-Fa-f]{2}))?\\")
 _UNIX = re.compile(r"(?<![\w.])(\d{9,10}(?:\.\d+)?|\d{13})(?![\w.])")
 _CALENDAR = re.compile(r"(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)[T _-]*(\d\d:?\d\d:?\d\d(?:[.,]\d+)?)\s?([+-]\d\d:?\d\d)?")
@@ -53,8 +49,8 @@ class Log:
     base stations' times. `timed` is False if there is none of these. Times of day alone count from 1970-01-01.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, member: Path | None = None) -> None:
+        self.path, self._member = path, member
         self.skipped: Counter[str] = Counter()
         self._rest = self._read()
         self._head: list[tuple[str, _Reading | None]] = []
@@ -118,14 +114,13 @@ class Log:
         return reading.seconds + round((near_s - reading.seconds) / DAY_S) * DAY_S
 
     def _read(self) -> Iterator[tuple[str, _Reading | None]]:
-        opener = OPENERS.get(self.path.suffix.lower(), open)
-        try:
-            with opener(self.path, "rt", encoding="utf-8-sig", errors="replace") as file:
-                while raw := file.readline(2 * MAX_LINE):
-                    if (line := raw.strip()) and not line.startswith("#"):
-                        yield line, _reading(line)
-        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-            raise InputError(f"{self.path}: {getattr(error, 'strerror', None) or error}") from error
+        with (
+            packed.open_file(self.path, self._member) as stream,
+            io.TextIOWrapper(stream, "utf-8-sig", "replace") as file,
+        ):
+            while raw := file.readline(2 * MAX_LINE):
+                if (line := raw.strip()) and not line.startswith("#"):
+                    yield line, _reading(line)
 
 
 def _is_sentence(line: str) -> bool:

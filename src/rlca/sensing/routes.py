@@ -1,6 +1,7 @@
 """Routes as chart plotters and map editors save them: GPX and GeoJSON."""
 
 import itertools
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,11 +9,13 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from rlca import documents
+from rlca import documents, packed
 from rlca.errors import InputError
 from rlca.state import Floats
+from rlca.units import wrap_longitude
 
 MAX_WAYPOINTS = 100_000
+_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]{1,40})""")
 
 
 class _Route(NamedTuple):
@@ -26,7 +29,7 @@ def load_route(path: str | Path) -> Floats:
     if not file.exists() and "#" in str(file):
         stem, _, name = str(file).partition("#")
         file = Path(stem)
-    suffix = file.suffix.lower()
+    suffix = packed.name(file).suffix.lower()
     if suffix not in (".gpx", ".xml", ".geojson", ".json"):
         raise InputError(f"{file}: a route is a .gpx or a .geojson file")
     routes = _geojson(file) if suffix.endswith("json") else _gpx(file)
@@ -53,28 +56,29 @@ def _waypoints(file: Path, points: list[tuple[Any, Any]]) -> Floats:
             lat, lon = (float(str(value).replace(",", ".")) for value in point)
         except ValueError:
             lat = lon = np.nan
-        if not (abs(lat) <= 90 and abs(lon) <= 180):
+        if not (abs(lat) <= 90 and abs(lon) <= 360):
             raise InputError(
                 f"{file}: waypoint {number}: latitude {point[0]!r:.40} and longitude {point[1]!r:.40}"
-                " must be degrees within ±90 and ±180"
+                " must be degrees within ±90 and ±360"
             )
-        waypoints.append((lat, lon))
+        waypoints.append((lat, wrap_longitude(lon)))
     return np.array([point for point, _ in itertools.groupby(waypoints)])
 
 
 def _gpx(file: Path) -> list[_Route]:
     """The file's routes; failing those its tracks; failing those its waypoints, in order."""
+    content = packed.read(file, documents.MAX_BYTES).lstrip()
     try:
-        if file.stat().st_size > documents.MAX_BYTES:
-            raise InputError(f"{file}: larger than the limit of {documents.MAX_BYTES >> 20} MiB")
-        root = ElementTree.fromstring(file.read_bytes().lstrip())
-    except OSError as error:
-        raise InputError(f"{file}: {error.strerror}") from error
-    except (ElementTree.ParseError, LookupError) as error:
+        # The XML parser knows no encoding of several bytes but Unicode's, and Japanese plotters write Shift_JIS.
+        declared = _DECLARED_ENCODING.match(content)
+        root = ElementTree.fromstring(content.decode(declared[1].decode(), "replace") if declared else content)
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise InputError(f"{file}: not well-formed XML: {error}") from error
 
     def route(name: str, points: Iterable[ElementTree.Element]) -> _Route:
-        return _Route(name.strip(), [(point.get("lat"), point.get("lon")) for point in points])
+        # Garmin keeps the bends of a leg inside the point that it starts from.
+        bends = (each for point in points for each in (point, *point.iterfind("{*}extensions//{*}rpt")))
+        return _Route(name.strip(), [(each.get("lat"), each.get("lon")) for each in bends])
 
     for tag, points in (("{*}rte", "{*}rtept"), ("{*}trk", "{*}trkseg/{*}trkpt")):
         routes = [route(found.findtext("{*}name", ""), found.iterfind(points)) for found in root.iterfind(tag)]
@@ -101,7 +105,7 @@ def _geojson(file: Path) -> list[_Route]:
                     routes += [_Route(name, points) for points in _joined([_lat_lon(line) for line in lines])]
                 elif kind in ("Point", "MultiPoint"):
                     marks += _lat_lon([coordinates] if kind == "Point" else coordinates)
-    except (AttributeError, TypeError, LookupError) as error:
+    except (AttributeError, TypeError, LookupError, OverflowError) as error:
         raise InputError(f"{file}: not GeoJSON with [longitude, latitude] coordinates") from error
     return routes or [_Route("", marks)]
 

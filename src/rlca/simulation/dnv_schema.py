@@ -17,7 +17,7 @@ class _Part(documents.Document):
 
 class Position(_Part):
     lat: float = Field(ge=-90, le=90)
-    lon: float = Field(ge=-180, le=360)
+    lon: float = Field(ge=-360, le=360)
 
 
 class Leg(_Part):

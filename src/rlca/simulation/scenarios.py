@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from rlca import documents, resources
+from rlca import documents, packed, resources
 from rlca.errors import InputError
 from rlca.simulation import dnv
 from rlca.simulation.dnv_schema import is_situation
@@ -30,7 +30,7 @@ def load_scenario(name_or_file: str | Path) -> Scenario:
     if is_situation(content):
         content = documents.without_nulls(dnv.convert(content, path))
     scenario = documents.validate(Scenario, _numbered(content), path)
-    return scenario if scenario.name else scenario.model_copy(update={"name": path.stem})
+    return scenario if scenario.name else scenario.model_copy(update={"name": packed.name(path).stem})
 
 
 def list_suite(name_or_path: str | Path) -> dict[str, str]:
@@ -44,12 +44,13 @@ def list_suite(name_or_path: str | Path) -> dict[str, str]:
         if not path.exists() and name not in resources.built_in("scenario") and name.rpartition("_")[0] not in SUITES:
             known = ", ".join(["classic", *SUITES, *resources.built_in("scenario")])
             raise InputError(f"{name}: no such file or folder, and no built-in suite or scenario ({known})")
-        return {path.stem: name}
+        return {packed.name(path).stem: name}
     files: dict[str, str] = {}
     for file in sorted(path.iterdir()):
-        is_scenario = file.suffix.lower() in _SUFFIXES and not file.name.startswith(".")
-        if is_scenario and files.setdefault(file.stem, str(file)) != str(file):
-            raise InputError(f"{file}: has the same stem as {files[file.stem]}")
+        held = [] if file.name.startswith(".") else packed.names(file)
+        is_scenario = len(held) == 1 and held[0].suffix.lower() in _SUFFIXES
+        if is_scenario and files.setdefault(held[0].stem, str(file)) != str(file):
+            raise InputError(f"{file}: has the same stem as {files[held[0].stem]}")
     if not files:
         raise InputError(f"{path}: holds no scenario files ({', '.join(_SUFFIXES)})")
     return files

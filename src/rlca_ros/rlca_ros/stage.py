@@ -14,7 +14,7 @@ from rclpy.publisher import Publisher
 from rclpy.subscription import Subscription
 from std_msgs.msg import Header, String
 
-from rlca import __version__, documents
+from rlca import __version__, documents, packed
 from rlca_interfaces.msg import File, Setup
 from rlca_ros import topics
 from rlca_ros.parameters import Parameters
@@ -96,8 +96,9 @@ class Stage(Node, Generic[Settings]):
         message.settings = json.dumps(self.settings.model_dump(mode="json") | more)
         for kind, path in files.items():
             if path is not None:
-                file = File(kind=kind, name=path.name)
-                file.content.frombytes(path.read_bytes())
+                file = File(kind=kind, name=packed.name(path).name)
+                with packed.open_file(path) as content:
+                    file.content.frombytes(content.read())
                 message.files.append(file)
         self.send(self._setup, message, time_s)
 
