@@ -138,3 +138,13 @@ def test_a_looped_bag_clears_the_tracks_and_pictures_go_on(start_fusion, probe):
     play(101.0)
     probe.until(lambda: not pictures[-1].tracks)
     assert seconds(pictures[-1].header.stamp) == 101
+
+
+def test_a_distress_beacon_is_an_error_in_the_diagnostics(start_fusion, probe):
+    diagnostics = probe.collect(topics.DIAGNOSTICS)
+    instruments = probe.create_publisher(topics.INSTRUMENTS.type, topics.INSTRUMENTS.name, topics.INSTRUMENTS.qos)
+    start_fusion(live=True)
+    batch = Sentences(lines=[encode.vdm_position(972_000_123, *at(0, 900), 0, 0)])
+    repeating(probe, lambda: instruments.publish(batch), lambda: "MOB: person in the water" in said(diagnostics))
+    (status,) = diagnostics[-1].status
+    assert status.level == status.ERROR

@@ -5,6 +5,7 @@ from pyais import encode_dict
 from pytest import approx
 from sea import MMSI, NOON_S, at, fused, shown, signed
 
+from rlca.cli import main
 from rlca.sensing import encode
 
 OURS = MMSI + 8
@@ -153,3 +154,13 @@ def test_blank_particulars_do_not_undo_known_ones():
     fusion = fused(*ais(type=18), *encode.vdm_static(MMSI, "YACHT", 12, status=1, class_b=True))
     (target,) = targets(fused(*ais(type=24, partno=0), *ais(type=24, partno=1), *ais(type=19), fusion=fusion))
     assert (target["name"], target["length_m"], target["status"]) == ("YACHT", 12, "sailing")
+
+
+@pytest.mark.parametrize("status", [14, 15])
+def test_a_beacon_in_a_replay(tmp_path, capsys, status):
+    (log := tmp_path / "log.nmea").write_text("\n".join([fix(0), *ais(mmsi=972000123, status=status), fix(1), fix(2)]))
+    main(["replay", str(log), "--policy", "hold", "--out", str(tmp_path)])
+    printed, name = capsys.readouterr().out, "MOB: person in the water" if status == 14 else "MOB test"
+    assert name in printed
+    assert name in (tmp_path / "report.html").read_text()
+    assert printed.count("ALARM") == (status == 14)

@@ -7,7 +7,7 @@ import time
 
 import pytest
 from pytest import approx
-from sea import MMSI, NOON_S, at, fused, shown, signed
+from sea import MMSI, NOON_S, at, fused, replayed, shown, signed
 
 from rlca.sensing import encode
 from rlca.sensing.frame import LocalFrame
@@ -32,6 +32,30 @@ CLOCKS = (
     "$GPZDA,{},15,06,2026,,",
     f"$IIRMC,{{}},A,{PLACE},0,0,150626,,",
 )
+
+
+@pytest.mark.parametrize("form", CLOCKS)
+@pytest.mark.parametrize("lead_s", [3600, -3600, 19800, 18, -18])
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_source_keeps_the_clock(tmp_path, form, lead_s, order):
+    seconds = [[rmc(time_s), other_clock(form, time_s + lead_s)][::order] for time_s in range(10)]
+    pictures, _ = replayed(tmp_path, [rmc(0), *(line for lines in seconds for line in lines)])
+    assert [picture["time"] for picture in pictures] == [f"2026-06-15T12:00:0{n}Z" for n in range(10)]
+    live = fused()
+    for time_s, lines in enumerate(seconds):
+        fused(*lines, time_s=time_s, fusion=live)
+    assert (live.health(9).clock_jumps, live.health(9).fix_age_s) == (0, 0)
+
+
+def test_a_clock_in_local_time_carries_on_when_the_keeper_stops(tmp_path):
+    log = [line for n in range(10) for line in (other_clock(CLOCKS[0], n + 3600), *[rmc(n)] * (n < 4))]
+    pictures, _ = replayed(tmp_path, log)
+    assert (len(pictures), pictures[-1]["time"]) == (10, "2026-06-15T12:00:09Z")
+
+
+def test_a_second_receiver_under_the_same_talker_moves_no_log(tmp_path):
+    pictures, _ = replayed(tmp_path, [rmc(n + lead_s) for n in range(10) for lead_s in (0, 1800)])
+    assert (len(pictures), pictures[-1]["time"]) == (10, "2026-06-15T12:00:09Z")
 
 
 def test_a_frozen_receiver_with_two_clocks_goes_stale():

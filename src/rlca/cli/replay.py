@@ -22,6 +22,7 @@ from rlca.recording.bag_reader import is_bag
 from rlca.recording.recorded_run import RecordedRun
 from rlca.recording.replay import outfit_of, replay, usual_outfit
 from rlca.recording.review import Review
+from rlca.sensing.beacons import BEACONS
 from rlca.sensing.fusion import Fusion, FusionSettings, Picture
 from rlca.sensing.log import Log
 from rlca.simulation.loop import Outfit
@@ -151,7 +152,7 @@ def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
 
 def follow(steps: Iterable[Step], book: Logbook, picture_file: Path | None, *, timed: bool = True) -> float:
     """Enter each step in the logbook and in the picture file. Returns the time of the last."""
-    time_s = 0.0
+    time_s, calling = 0.0, set[str]()
     if picture_file:
         picture_file.parent.mkdir(parents=True, exist_ok=True)
     with picture_file.open("w", encoding="utf-8") if picture_file else contextlib.nullcontext() as file:
@@ -159,6 +160,10 @@ def follow(steps: Iterable[Step], book: Logbook, picture_file: Path | None, *, t
             for picture, encounters, decision in batch:
                 time_s, own = picture.time_s, None if encounters is None else picture.own
                 book.add(own, picture.tracks, encounters, decision, picture.identities, time_s=time_s)
+                for alarm in sorted(set(picture.distress) - calling):
+                    book.note(time_s, f"ALARM: {alarm}", "fault")
+                    print(f"ALARM at {wording.clock(time_s, book.utc)}: {alarm}")
+                calling = set(picture.distress)
             if file:
                 from rlca.sensing.picture_file import picture_lines
 
@@ -169,10 +174,12 @@ def follow(steps: Iterable[Step], book: Logbook, picture_file: Path | None, *, t
 def print_encounters(book: Logbook, aid_mmsis: Iterable[int] = ()) -> None:
     """Count the targets, and list those that drew a decision or passed within a mile, closest first."""
     entries, known = book.entries(), book.identities.values()
-    mmsis = {identity.mmsi for identity in known if identity.mmsi}
+    mmsis = {identity.mmsi for identity in known if identity.mmsi is not None}
     aids = len(mmsis.intersection(aid_mmsis))
     plots = sum(identity.mmsi is None for identity in known)
-    counts = (len(mmsis) - aids, "AIS vessels"), (aids, "aids to navigation"), (plots, "radar targets")
+    beacons = sum(mmsi // 1_000_000 in BEACONS for mmsi in mmsis)
+    others = (aids, "aids to navigation"), (beacons, "distress beacons"), (plots, "radar targets")
+    counts = (len(mmsis) - aids - beacons, "AIS vessels"), *others
     targets = ", ".join(f"{count:,} {what}" for count, what in counts if count) or "no targets"
     print(f"{wording.printable(book.title)}: {wording.duration(entries['elapsed_s'][-1])}, {targets}.")
     judged = [each for each in passages(book) if each.grade != "unknown"]

@@ -2,44 +2,37 @@
 
 import io
 import itertools
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from pynmeagps import calc_checksum, date2utc, time2utc
+from pynmeagps import calc_checksum
 
 from rlca import packed
 from rlca.sensing.ais import Assembler
-from rlca.sensing.nmea import second_of_day, zda_date
+from rlca.sensing.nmea import second_of_day, utc_date
 from rlca.sensing.reports import Skipped
 from rlca.sensing.sentences import MAX_LINE, Sentence, find_sentence
+from rlca.sensing.timekeeper import DISORDER_S, GNSS, LOOK_AHEAD_LINES, Reading, choose_keeper, kept_by
 from rlca.units import DAY_S
 
 LONGEST_GAP_S = 3600
 """A longer step forward is a jump of the clock, not a silence."""
 
-# How far out of order one boat's instruments may be, and a feed merged from many. A longer step back is a jump.
-_GNSS_DISORDER_S, _FEED_DISORDER_S = 3, 60
+_FEED_DISORDER_S = 60  # How far out of order a feed merged from many stations may be. A longer step back is a jump.
 _SAME_EPOCH_S = 0.01
-_LOOK_AHEAD_LINES = 20_000
 _TAG_BLOCK = re.compile(r"\\([^\\*]*)(?:\*([0-9A-Fa-f]{2}))?\\")
 _UNIX = re.compile(r"(?<![\w.])(\d{9,10}(?:\.\d+)?|\d{13})(?![\w.])")
 _CALENDAR = re.compile(r"(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)[T _-]*(\d\d:?\d\d:?\d\d(?:[.,]\d+)?)\s?([+-]\d\d:?\d\d)?")
 _TIME_OF_DAY = re.compile(r"(?<!\d)(\d\d?):(\d\d):(\d\d(?:\.\d+)?)")
 # Where each sentence has its time of day.
-_TIME_FIELD = {"RMC": 0, "ZDA": 0, "GGA": 0, "GLL": 4, "TLL": 6, "TTM": 13}
-_GNSS = ("RMC", "ZDA", "GGA", "GLL")
+_TIME_FIELD = {"RMC": 0, "ZDA": 0, "GGA": 0, "GNS": 0, "GLL": 4, "TLL": 6, "TTM": 13}
 # Lines with text before or after the sentence, and sentences that tell the time.
-_WORTH_A_LOOK = re.compile(r"^[^$!]|[^*]..$|^\$(?:PGHP|..(?:RMC|ZDA|GGA|GLL|TLL|TTM))|,[AB12]?,4")
-
-
-class _Reading(NamedTuple):
-    source: str
-    seconds: float  # Unix time if dated, else since midnight.
-    dated: bool
+_WORTH_A_LOOK = re.compile(r"^[^$!]|[^*]..$|^\$(?:PGHP|..(?:RMC|ZDA|GGA|GNS|GLL|TLL|TTM))|,[AB12]?,4")
 
 
 class Log:
@@ -53,19 +46,26 @@ class Log:
         self.path, self._member = path, member
         self.skipped: Counter[str] = Counter()
         self._rest = self._read()
-        self._head: list[tuple[str, _Reading | None]] = []
+        self._head: list[tuple[str, Reading | None]] = []
         sentences = 0
-        for line, reading in itertools.islice(self._rest, _LOOK_AHEAD_LINES):
+        for line, reading in itertools.islice(self._rest, LOOK_AHEAD_LINES):
             self._head.append((line, reading))
             sentences += "*" in line
         self.has_sentences = any(_is_sentence(line) for line, _ in self._head)
         readings = [reading for _, reading in self._head if reading]
         counts = Counter(reading.source for reading in readings)
-        choices = [("stamp",)] * (3 * counts["stamp"] > sentences) + [_GNSS, ("stamp",), ("TLL", "TTM"), ("station",)]
+        choices = [("stamp",)] * (3 * counts["stamp"] > sentences) + [GNSS, ("stamp",), ("TLL", "TTM"), ("station",)]
         self._sources = next((sources for sources in choices if any(counts[source] for source in sources)), ())
+        self._longest_step_s = LONGEST_GAP_S
+        if self._sources == GNSS:
+            keeper = choose_keeper(reading for reading in readings if reading.source in GNSS)
+            self._rest = kept_by(keeper, itertools.chain(self._head, self._rest))
+            self._head = list(itertools.islice(self._rest, len(self._head)))
+            readings = [reading for _, reading in self._head if reading]
+            self._longest_step_s = DISORDER_S  # Two receivers may share a talker.
         # Instruments disagree about the date, after a week rollover above all, so only one is asked.
         self._calendar = next((s for s in self._sources if any(r.dated and r.source == s for r in readings)), None)
-        self._disorder_s = _GNSS_DISORDER_S if self._sources == _GNSS else _FEED_DISORDER_S
+        self._disorder_s = DISORDER_S if self._sources == GNSS else _FEED_DISORDER_S
         self.timed = bool(self._sources)
         usable = [reading for reading in readings if reading.source in self._sources]
         dated = next((r.seconds for r in usable if r.dated and r.source == self._calendar), None)
@@ -74,12 +74,13 @@ class Log:
     def __iter__(self) -> Iterator[tuple[float, str]]:
         now_s = jump_s = self._start_s
         held: list[str] = []  # Lines since a jump, which one wrong time must not be able to cause.
+        wild_s = math.inf  # The last step that proved false.
         head, self._head = self._head, []
         for line, found in itertools.chain(head, self._rest):
             reading = found if found and found.source in self._sources else None
             if held:
                 undecided = reading is None or abs(self._resolve(reading, jump_s) - jump_s) < _SAME_EPOCH_S
-                if undecided and len(held) < _LOOK_AHEAD_LINES:
+                if undecided and len(held) < LOOK_AHEAD_LINES:
                     held.append(line)
                     continue
                 if reading is None or self._confirms(reading, now_s, jump_s):
@@ -87,20 +88,23 @@ class Log:
                 elif reading.source == "stamp":
                     self.skipped["stamped far out of order"] += len(held)
                     held = []
+                else:
+                    wild_s = jump_s - now_s
                 yield from ((now_s, waiting) for waiting in held)
                 held = []
             if reading is not None:
                 read_s = self._resolve(reading, now_s)
-                if not -self._disorder_s <= read_s - now_s <= LONGEST_GAP_S:
+                if not -self._disorder_s <= read_s - now_s <= self._longest_step_s:
                     jump_s, held = read_s, [line]
                     continue
                 now_s = max(now_s, read_s)
             yield now_s, line
-        yield from ((jump_s, waiting) for waiting in held)
+        end_s = now_s if abs(jump_s - now_s - wild_s) <= DISORDER_S else jump_s
+        yield from ((end_s, waiting) for waiting in held)
 
-    def _confirms(self, reading: _Reading, now_s: float, jump_s: float) -> bool:
+    def _confirms(self, reading: Reading, now_s: float, jump_s: float) -> bool:
         """Whether the next time goes on from the jump, and not from where the clock was before it."""
-        if (
+        if not 0 < jump_s - now_s <= LONGEST_GAP_S and (
             -self._disorder_s
             <= self._resolve(reading, now_s) - now_s
             <= (LONGEST_GAP_S if reading.dated else _FEED_DISORDER_S)
@@ -108,12 +112,12 @@ class Log:
             return False
         return self._resolve(reading, jump_s) >= jump_s - self._disorder_s
 
-    def _resolve(self, reading: _Reading, near_s: float) -> float:
+    def _resolve(self, reading: Reading, near_s: float) -> float:
         if reading.dated and reading.source == self._calendar:
             return reading.seconds
         return reading.seconds + round((near_s - reading.seconds) / DAY_S) * DAY_S
 
-    def _read(self) -> Iterator[tuple[str, _Reading | None]]:
+    def _read(self) -> Iterator[tuple[str, Reading | None]]:
         with (
             packed.open_file(self.path, self._member) as stream,
             io.TextIOWrapper(stream, "utf-8-sig", "replace") as file,
@@ -130,7 +134,7 @@ def _is_sentence(line: str) -> bool:
         return False
 
 
-def _reading(line: str) -> _Reading | None:
+def _reading(line: str) -> Reading | None:
     if not _WORTH_A_LOOK.search(line):
         return None
     try:
@@ -141,7 +145,7 @@ def _reading(line: str) -> _Reading | None:
     return reading if reading and 0 <= reading.seconds < 1e10 else None
 
 
-def _stamp(text: str) -> _Reading | None:
+def _stamp(text: str) -> Reading | None:
     """The time that a logger wrote beside a sentence: a tag block's, a date and time, Unix time, or a time of day."""
     if not text:
         return None
@@ -152,37 +156,32 @@ def _stamp(text: str) -> _Reading | None:
     text = _TAG_BLOCK.sub("", text)
     if found := _CALENDAR.search(text):
         moment = datetime.fromisoformat("{}-{}-{}T{}{}".format(*found.groups("Z")))
-        return _Reading("stamp", moment.timestamp(), dated=True)
+        return Reading("stamp", moment.timestamp(), dated=True)
     if numbers := _UNIX.findall(text):
         return _unix(numbers[-1])  # A station's MMSI may come first.
     if found := _TIME_OF_DAY.search(text):
-        return _Reading("stamp", int(found[1]) * 3600 + int(found[2]) * 60 + float(found[3]), dated=False)
+        return Reading("stamp", int(found[1]) * 3600 + int(found[2]) * 60 + float(found[3]), dated=False)
     return None
 
 
-def _unix(text: str) -> _Reading:
+def _unix(text: str) -> Reading:
     seconds = float(text)
-    return _Reading("stamp", seconds / 1000 if seconds > 1e11 else seconds, dated=True)
+    return Reading("stamp", seconds / 1000 if seconds > 1e11 else seconds, dated=True)
 
 
-def _content(sentence: Sentence) -> _Reading | None:
+def _content(sentence: Sentence) -> Reading | None:
     kind, fields = sentence.kind, sentence.fields
     if (sentence.talker, kind) == ("P", "GHP") and fields[0] == "1":  # Gatehouse's stamp for the next sentence.
-        return _Reading("stamp", _utc(*map(int, fields[1:7])) + int(fields[7]) / 1000, dated=True)
+        return Reading("stamp", _utc(*map(int, fields[1:7])) + int(fields[7]) / 1000, dated=True)
     if kind in ("VDM", "VDO") and fields[0] == "1" and fields[4].startswith("4"):
         station = Assembler(Counter()).add(sentence, 0.0)
         parts = (station.year, station.month, station.day, station.hour, station.minute, station.second)
-        return _Reading("station", _utc(*parts), dated=True)
-    if kind not in _TIME_FIELD or (seconds := second_of_day(time2utc(fields[_TIME_FIELD[kind]]))) is None:
+        return Reading("station", _utc(*parts), dated=True)
+    if kind not in _TIME_FIELD or (seconds := second_of_day(fields[_TIME_FIELD[kind]])) is None:
         return None
-    day: Any = None
-    if kind == "RMC" and fields[1] == "A":
-        day = date2utc(fields[8])
-    elif kind == "ZDA" and fields[3]:
-        day = zda_date(*map(int, fields[1:4]))
-    if isinstance(day, date):
-        return _Reading(kind, _utc(day.year, day.month, day.day) + seconds, dated=True)
-    return _Reading(kind, seconds, dated=False)
+    if day := utc_date(kind, fields):
+        return Reading(kind, _utc(day.year, day.month, day.day) + seconds, dated=True, talker=sentence.talker)
+    return Reading(kind, seconds, dated=False, talker=sentence.talker)
 
 
 def _utc(*parts: Any) -> float:

@@ -36,17 +36,12 @@ def decode(sentence: Sentence) -> list[Report]:
         raise Skipped(f"malformed {sentence.kind}") from error
 
 
-def second_of_day(moment: object) -> float | None:
+def second_of_day(text: str) -> float | None:
     """Seconds since midnight of a time field."""
-    moment = time2utc(moment.strip()) if isinstance(moment, str) else moment
+    moment = time2utc(text.strip())
     if not isinstance(moment, time):
         return None
     return moment.hour * 3600 + moment.minute * 60 + moment.second + moment.microsecond / 1e6
-
-
-def zda_date(day: int, month: int, year: int) -> date:
-    """Some plotters write the year with two digits."""
-    return date(year + 2000 if year < 100 else year, month, day)
 
 
 def utc_date(kind: str, fields: list[str]) -> date | None:
@@ -54,7 +49,7 @@ def utc_date(kind: str, fields: list[str]) -> date | None:
     try:
         if kind == "ZDA":
             day, month, year = map(int, fields[1:4])
-            return zda_date(day, month, year)
+            return date(year + 2000 if year < 100 else year, month, day)  # Some plotters write two digits.
         found = date2utc(fields[8]) if kind == "RMC" and fields[1].upper() in _MEASURED else None
     except (ValueError, IndexError, OverflowError):
         return None
