@@ -192,6 +192,7 @@ def test_any_flipped_bit_costs_one_chunk_at_most_and_no_loss_is_silent(tmp_path)
         bag = Bag(file, ["count"])
         found = [data for _, data in bag.topics[COUNT.topic].messages]
         lost = tuple(number for number in range(12) if serialised(number) not in found)
-        assert len(found) + len(lost) == 12 and (bag.warnings or not lost), place
+        assert len(found) + len(lost) == 12, place
+        assert not lost or bag.warnings == ["bag_0.mcap is damaged; 1 of its parts had to be skipped"], place
         losses.add(lost)
     assert losses == {(), (0, 1, 2), (3, 4, 5), (6, 7, 8), (9, 10, 11)}

@@ -39,12 +39,20 @@ def read_records(path: Path) -> Iterator[McapRecord | None]:
             except Exception:  # Damage surfaces as any error of zstd, lz4, struct or a checksum.
                 yield None
                 # The record before may be the damaged one, with a length that led here.
-                if not (found := _ANY_CHUNK.search(data, last_good + 1)):
+                at = last_good = _next_chunk(data, last_good, failed_at=at)
+                if not at:
                     return
-                at = last_good = found.start()
             else:
                 yield from records
                 at, last_good, is_chunked = end, end - 1 if is_chunk else at, is_chunked or is_chunk
+
+
+def _next_chunk(data: mmap.mmap, after: int, failed_at: int) -> int:
+    """Where it starts, or 0 if there is none."""
+    found = _ANY_CHUNK.search(data, after + 1)
+    if found and found.start() == failed_at:
+        found = _ANY_CHUNK.search(data, failed_at + 1)
+    return found.start() if found else 0
 
 
 def _is_end(data: mmap.mmap, at: int) -> bool:
