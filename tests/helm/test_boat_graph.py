@@ -1,13 +1,14 @@
 """The boat graph, each node in its own process, against the rig in real time.
 
-Graphs are shared between tests, and the two encounters sail in the background while the faults are tried. A loaded
-machine can cause a real fault of its own, so a test that sees another fault than its own tries again.
+Graphs are shared between tests, and the two encounters sail in the background while the faults are tried. The
+passage over UDP has the shipped limits. The others are more patient, so that a loaded machine adds no fault of its own.
 The times that faults take are checked on simulated time, in test_failsafes.py.
 """
 
 import contextlib
 import math
 import os
+import re
 import signal
 import socket
 import sys
@@ -66,8 +67,10 @@ class Boat:
         self.wiring = stack.enter_context(contextlib.closing(Wiring(self.rig, folder, *links)))
         self.wiring.on_order = self.orders.append
         self.arguments = self.wiring.boat_arguments() | {"vessel": "lanxin", "namespace": folder.name, "out": folder}
-        (folder / "limits.yaml").write_text(yaml.safe_dump({"helm": {"ros__parameters": limits}}))
-        self.arguments |= {"params_file": folder / "limits.yaml", "record": "false", **arguments}
+        if limits:
+            (folder / "limits.yaml").write_text(yaml.safe_dump({"helm": {"ros__parameters": limits}}))
+            self.arguments["params_file"] = folder / "limits.yaml"
+        self.arguments |= {"record": "false", **arguments}
         self.graph = self.launch("graph.log")
         stack.callback(self._stop_graph)
         self.client = HelmClient(folder.name, DEADLINE_S)
@@ -99,28 +102,22 @@ class Boat:
     def engage(self):
         """Mend every fault, engage, and see orders arrive."""
         self.rig.spells.clear()
-        for _ in range(10):
-            self.status = None
-            self.until(lambda: self.status and not self.status.refusals)
-            if self.client.command("engage")[0]:
-                self.status, orders = None, len(self.orders)
-                self.until(lambda: self.status and len(self.orders) > orders)  # noqa: B023
-                if self.status.mode == "engaged":
-                    return
-        pytest.fail(self.graph.output)
+        self.status = None
+        self.until(lambda: self.status and not self.status.refusals)
+        assert self.client.command("engage") == (True, "engaged: following the route")
+        orders = len(self.orders)
+        self.until(lambda: self.status.mode == "engaged" and len(self.orders) > orders)
 
     def provoke(self, cause, mode, reason, mend=lambda: None):
-        """Engage, cause something, and see the helm end in `mode` for `reason`."""
-        for _ in range(3):
-            self.engage()
-            try:
-                cause()
-                self.until(lambda: self.status.mode != "engaged")
-            finally:
-                mend()
-            if self.status.mode == mode and reason in self.status.reason:
-                return
-        pytest.fail(self.graph.output)
+        """Engage, cause something, and see the helm end in `mode` for a reason that matches the pattern."""
+        self.engage()
+        try:
+            cause()
+            self.until(lambda: self.status.mode != "engaged")
+        finally:
+            mend()
+        assert self.status.mode == mode, self.graph.output
+        assert re.search(reason, self.status.reason), self.graph.output
 
     def inject(self, fault):
         self.rig.spells.append(Spell(fault, 0))
@@ -171,13 +168,15 @@ def make_boat(tmp_path_factory):
 @pytest.fixture(scope="module")
 def boat(make_boat):
     links = free_udp(), free_udp(), free_udp()
-    return make_boat("faults", LONG_ENCOUNTER, links, {"traffic_timeout_s": 2.5}).cast_off()
+    limits = {f"{name}_timeout_s": 4.5 for name in ("fix", "heading", "order", "traffic")} | {"rudder_patience_s": 3}
+    return make_boat("faults", LONG_ENCOUNTER, links, limits).cast_off()
 
 
 @pytest.fixture(scope="module")
 def encounters(make_boat):
     links = {"udp": (free_udp(), free_udp()), "pty": ("pty", "pty")}
-    boats = {name: make_boat(name, THREE_SHIPS, links[name], PATIENT, engage="true") for name in links}
+    limits = {"udp": {}, "pty": PATIENT}
+    boats = {name: make_boat(name, THREE_SHIPS, links[name], limits[name], engage="true") for name in links}
     return {name: boat.cast_off() for name, boat in boats.items()}
 
 
@@ -204,7 +203,7 @@ def test_a_second_boat_in_the_same_place_is_refused(boat):
     ("fault", "reason"),
     [
         (Fault.FIX_LOST, "fix lost"),
-        (Fault.HEADING_LOST, "heading"),
+        (Fault.HEADING_LOST, "heading lost"),
         (Fault.TRAFFIC_SILENT, "traffic link silent"),
         (Fault.LINK_DOWN, "steering link down"),
         (Fault.CLOCK_JUMP, "clock jumped"),
@@ -261,7 +260,7 @@ def test_a_late_or_deactivated_decision_node_is_a_fault(boat):
         assert boat.client.ask(ChangeState, "decision/change_state", request).success
 
     node = boat.graph.nodes()["decision"]
-    boat.provoke(node.suspend, "fault", "lost", node.resume)
+    boat.provoke(node.suspend, "fault", "^decision (node )?lost", node.resume)
     activate = lambda: change(Transition.TRANSITION_ACTIVATE)  # noqa: E731
     boat.provoke(lambda: change(Transition.TRANSITION_DEACTIVATE), "fault", "not active", activate)
     boat.assert_made_safe()
@@ -279,7 +278,7 @@ def test_a_bad_swap_leaves_the_old_route_and_policy_and_a_good_one_is_followed(b
         ("route", route("ashore.gpx", 5000, 0), "outside the operating area"),
         ("route", "/no/such.gpx", "No such file"),
         ("policy", str(boat.folder / "torn.onnx"), "not a usable ONNX model"),
-        ("policy", "paper", ""),  # Trained for one speed, which is not this boat's.
+        ("policy", "paper", "trained"),  # For one speed, which is not this boat's.
     ):
         done, answer = boat.client.command(what, name=name)
         assert not done
@@ -298,7 +297,13 @@ def test_a_bad_swap_leaves_the_old_route_and_policy_and_a_good_one_is_followed(b
 
 @pytest.mark.parametrize(
     ("name", "reason"),
-    [("fusion", ""), ("risk", ""), ("decision", ""), ("helm", "the rudder node restarted in engaged mode")],
+    [
+        # The last order is older than the last word of the node that died, so it may be missed first.
+        ("fusion", "^(fusion node lost|heading lost|no assessment of the traffic|decision lost)"),
+        ("risk", "^(no assessment of the traffic|decision lost)"),
+        ("decision", "^decision (node )?lost"),
+        ("helm", "the rudder node restarted in engaged mode"),
+    ],
 )
 def test_a_killed_node_comes_back_and_the_boat_stays_safe_until_engaged(boat, name, reason):
     killed = []
@@ -339,15 +344,16 @@ def test_an_ardupilot_boat_sees_a_ghost_and_is_slowed_to_a_stop(make_boat):
     assert boat.rig.speed_order_mps > 0
     assert boat.client.command("stop")[0]
     boat.until(lambda: boat.rig.speed_order_mps == 0)
-    boat.inject(Fault.MANUAL_MODE)
-    boat.until(lambda: boat.status.mode == "standby")
+    boat.provoke(lambda: boat.inject(Fault.AUTOPILOT_FAILSAFE), "fault", "its own failsafe")
+    assert boat.client.command("stop")[0]
+    boat.provoke(lambda: boat.inject(Fault.MANUAL_MODE), "standby", "manual takeover")
 
 
 @pytest.mark.parametrize("link", ["udp", "pty"])
 def test_it_clears_three_ships_and_stops_at_the_routes_end(encounters, link):
     boat = encounters[link]
     boat.until(lambda: boat.status.mode in ("stopped", "fault"))
-    assert boat.status.reason == "arrived at the route's end", boat.graph.output
+    assert boat.status.reason.startswith("arrived at the route's end"), boat.graph.output
     boat.assert_made_safe()
     verdict = score(THREE_SHIPS, boat.rig.simulator.voyage(0, 0))
     assert verdict.arrived

@@ -5,86 +5,28 @@ import math
 
 import numpy as np
 import pytest
+from rehearsing import LANXIN, assert_keeps_sending_the_safe_order, empty_sea, engaged, inject, until_it_leaves
 
 from rlca.assessment.scoring import score
-from rlca.decision.policy import load_policy
-from rlca.helm.gear import SAFE
 from rlca.helm.modes import Mode
-from rlca.helm.planner import Orders, Planner
-from rlca.helm.settings import HelmSettings
 from rlca.rig.boat import Fault, Rig, Spell
-from rlca.rig.rehearsal import Rehearsal
-from rlca.rig.wiring import write_passage
-from rlca.sensing.routes import load_route
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import load_scenario
 from rlca.state import ORDER, blank
-from rlca.vessel.description import load_vessel
-
-LANXIN = load_vessel("lanxin")
-
-
-def empty_sea(*route, speed_mps=5.6):
-    own = {"east_m": 0, "north_m": 0, "heading_deg": 0, "speed_mps": speed_mps}
-    return Scenario(own=own, route=[{"east_m": east, "north_m": north} for east, north in route or [(0, 3000)]])
-
-
-@pytest.fixture
-def boat(tmp_path):
-    """`boat(...)` has heard its instruments for 4 s, and is in standby."""
-
-    def boat(scenario=None, *, vessel=LANXIN, lacks=(), rig=None, **settings):
-        rig = rig or Rig(scenario or empty_sea(), vessel)
-        route, area = write_passage(rig, tmp_path)
-        settings = HelmSettings(**{"throttle": "manual", "speed_mps": rig.scenario.own.speed_mps, **settings})
-        route_deg, area = None if "route" in lacks else load_route(route), "" if "area" in lacks else str(area)
-        orders = Orders(load_policy("vo"), vessel, settings.speed_mps, route_deg, area, throttle=settings.throttle_link)
-        boat = Rehearsal(rig, Planner(orders.checked()), settings)
-        boat.run(4)
-        return boat
-
-    return boat
-
-
-def engaged(boat):
-    assert boat.helm.engage(boat.now_s) == []
-    boat.run(1)
-    assert boat.helm.mode is Mode.ENGAGED
-    return boat
-
-
-def until_it_leaves(boat, mode=Mode.ENGAGED, longest_s=400):
-    """The seconds that the helm stays in a mode."""
-    start_s = boat.now_s
-    while boat.helm.mode is mode and boat.now_s - start_s < longest_s:
-        boat.step()
-    return boat.now_s - start_s
-
-
-def inject(boat, fault):
-    boat.rig.spells.append(Spell(fault, boat.rig.simulator.time_s + 0.05))
-
-
-def assert_keeps_sending_the_safe_order(boat):
-    orders = boat.rig.orders
-    boat.run(3)
-    assert boat.rig.orders - orders in (29, 30)
-    assert boat.helm.command == SAFE
-    assert boat.helm.wants_stop
 
 
 @pytest.mark.parametrize(
     ("fault", "reason", "within_s"),
     [
-        (Fault.FIX_LOST, "fix lost", 2),
-        (Fault.FIX_INVALID, "fix lost", 2),
+        (Fault.FIX_LOST, "fix lost", 10.2),
+        (Fault.FIX_INVALID, "fix lost", 10.2),
         (Fault.HEADING_LOST, "heading lost", 2),
         (Fault.HEADING_SLOW, "heading slower than 2 Hz", 4.5),
-        (Fault.FEEDBACK_LOST, "rudder feedback lost", 2),
+        (Fault.FEEDBACK_LOST, "rudder feedback lost", 4.7),
         (Fault.TRAFFIC_SILENT, "traffic link silent", 10.2),
         (Fault.LINK_DOWN, "steering link down", 0.2),
         (Fault.CLOCK_JUMP, "clock jumped", 1.2),
-        (Fault.HEARTBEAT_LOST, "operator's heartbeat lost", 2),
+        (Fault.HEARTBEAT_LOST, "operator's heartbeat lost", 4.7),
     ],
 )
 def test_a_fault_makes_the_boat_safe_until_the_operator_engages(boat, fault, reason, within_s):
@@ -128,7 +70,7 @@ def test_leaving_the_operating_area_is_a_fault(boat):
 
 
 def test_a_leap_of_the_fix_is_a_fault_even_when_fusion_comes_to_believe_it(boat):
-    boat = engaged(boat(fix_timeout_s=10, least_rate_hz=0))
+    boat = engaged(boat())
     boat.rig.spells.append(Spell(Fault.SWEPT_AWAY, 0))
     boat.rig._swept_s = 20.0
     assert until_it_leaves(boat) <= 3.2
@@ -167,13 +109,10 @@ def test_a_step_of_the_computers_clock_is_a_fault(boat):
 
 
 @pytest.mark.parametrize("fault", [Fault.OVERRIDE, Fault.MANUAL_MODE])
-@pytest.mark.parametrize("mode", ["engaged", "fault"])
-def test_a_person_at_the_helm_wins_at_once_and_keeps_it(boat, fault, mode):
+def test_a_person_at_the_helm_wins_at_once_and_keeps_it(boat, fault):
     boat = engaged(boat())
-    if mode == "fault":
-        boat.helm.fault(boat.now_s, "for the test")
     inject(boat, fault)
-    assert until_it_leaves(boat, Mode(mode)) <= 0.21
+    assert until_it_leaves(boat) <= 0.21
     orders = boat.rig.orders
     boat.rig.spells.clear()
     boat.run(10)

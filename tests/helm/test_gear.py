@@ -120,7 +120,7 @@ def test_only_the_operators_heartbeat_counts():
     assert wants_stop(encode.sentence("AIHBT", 60, "A", 1)) is None
 
 
-def test_mavlink_orders_a_turn_and_a_speed_and_yields_when_guided_mode_is_left():
+def test_mavlink_orders_a_turn_and_a_speed_and_tells_a_person_from_a_failsafe():
     mavlink = pytest.importorskip("pymavlink.dialects.v20.ardupilotmega")
     codec = mavlink.MAVLink(None, srcSystem=7, srcComponent=1)
     with bound(socket.SOCK_STREAM) as server:
@@ -143,10 +143,13 @@ def test_mavlink_orders_a_turn_and_a_speed_and_yields_when_guided_mode_is_left()
 
             helm = Helm([gear], LANXIN, HelmSettings(steering=steering))
             helm.stop(time.monotonic())
-            helm.tick(time.monotonic(), time.time())
             (order,) = codec.parse_buffer(peer.recv(100))
             assert (order.vx, order.yaw_rate) == (0, 0)
             beat(129, 0)
             until(lambda: (problem(gear), gear.overridden)[1])
             helm.tick(time.monotonic(), time.time())
-            assert (helm.mode, helm.reason) == (Mode.STANDBY, "manual takeover: the autopilot's mode")
+            assert (helm.mode, helm.wants_stop) == (Mode.STOPPED, True)
+            for mode, name in ((4, "HOLD"), (11, "RTL")):
+                beat(129, mode)
+                until(lambda name=name: problem(gear) == f"the autopilot is in mode {name}, not Guided")
+                assert not gear.overridden

@@ -32,6 +32,7 @@ NEVER = -math.inf
         pytest.param(lambda t: (t // 180 * 180, t // 180 * 180, NEVER), None, id="one slow Class B"),
         pytest.param(lambda t: (min(t, 30), min(t, 30), NEVER), 231, id="a link of targets alone falls silent"),
         pytest.param(lambda t: (t, NEVER, t // 30 * 30), None, id="a transponder that speaks every 30 s"),
+        pytest.param(lambda t: (t, NEVER, 30 if 30 < t < 45 else t // 5 * 5), None, id="two of its 5 s words lost"),
         pytest.param(lambda t: (t, NEVER, NEVER), 6, id="no receiver at all"),
     ],
 )

@@ -20,6 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sensors", choices=("ideal", "realistic"), default="ideal", help="(default: %(default)s)")
     parser.add_argument("--seed", type=within(int, 0, 2**32 - 1), default=0, help="of the sensors' noise")
     parser.add_argument(
+        "--loss", type=within(float, 0, 1), default=0.0, metavar="SHARE", help="of sentences, heartbeats and orders"
+    )
+    parser.add_argument(
         "--start",
         choices=("engaged", "now", "never"),
         default="engaged",
@@ -37,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
     from rlca.assessment.track_file import write_track
     from rlca.errors import InputError
     from rlca.outputs import output_folder
-    from rlca.rig.boat import Rig, parse_spell
+    from rlca.rig.boat import Conditions, Rig, parse_spell
     from rlca.rig.wiring import Wiring
     from rlca.simulation.scenarios import load_scenario
     from rlca.vessel.description import load_vessel
@@ -46,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
         if "tcp:" in url:
             raise InputError(f"{url}: the rig speaks udp://, serial:// and pty")
     scenario, spells = load_scenario(args.scenario), [parse_spell(text) for text in args.fault]
-    noise = {"sensors": args.sensors, "seed": args.seed}
+    noise = {"sensors": args.sensors, "seed": args.seed, "conditions": Conditions(loss=args.loss)}
     rig = Rig(scenario, load_vessel(args.vessel), spells, moored=args.start != "now", utc_s=time.time(), **noise)
     out = output_folder(args.out, "hil")
     out.mkdir(parents=True, exist_ok=True)

@@ -22,6 +22,8 @@ class Gear:
 
     steers_by_turn_rate = False
     """Whether the far end picks the rudder angle itself, so that the boat's turn is the feedback."""
+    carries_speed = False
+    """Whether speed orders go this way too."""
     overridden = False
     """Whether the far end says that a person has the helm."""
 

@@ -3,6 +3,7 @@
 import math
 import time
 from collections import deque
+from typing import Protocol
 
 from rlca.helm.gear import Command, Gear
 from rlca.sensing.encode import sentence
@@ -10,7 +11,7 @@ from rlca.sensing.links import Link, by_line
 from rlca.sensing.reports import Skipped
 from rlca.sensing.sentences import Sentence, find_sentence
 
-RUDDER_MODE = "R"
+RUDDER_MODE, MANUAL_MODE = "R", "M"
 _TROUBLE_S = 1.0
 
 
@@ -35,10 +36,23 @@ def ordered_rad(found: Sentence) -> float | None:
     return math.radians(-degrees if found.fields[2] == "L" else degrees) if 0 <= degrees <= 90 else None
 
 
+class Wire(Protocol):
+    """What gear needs of a `Link`."""
+
+    @property
+    def connected(self) -> bool: ...
+    @property
+    def problem(self) -> str: ...
+    @property
+    def refused_s(self) -> float: ...
+    def write(self, data: bytes) -> bool: ...
+    def close(self) -> None: ...
+
+
 class LinkGear(Gear):
     """Gear at the far end of a link. The link is down when it says so, or has taken nothing for a second."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Wire) -> None:
         self._link = link
         self._failing_since_s = self._failed_s = -math.inf
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from rlca.helm.following import OVERDUE_FIX_S
 from rlca.helm.gear import Gear
-from rlca.helm.settings import GHOST_LINK, HelmSettings
+from rlca.helm.settings import GHOST_LINK, MISSED_REPORTS_S, HelmSettings
 from rlca.helm.watchdog import Input, JumpWatch, LinkTimes, TrafficWatch
 from rlca.state import OWN, Record, Steering, blank
 from rlca.vessel.heading_control import water_speed
@@ -47,7 +48,7 @@ class Inputs:
         self._gnss_time = JumpWatch("GNSS clock", 1, is_count=True)
         self._position = JumpWatch("position", 1, is_count=True)
         self._fusion = Input("fusion node", limits.heading_timeout_s)
-        self._state = Input("own-ship state", limits.fix_timeout_s)
+        self._state = Input("own-ship state", limits.heading_timeout_s)
         self._fix = Input("fix", limits.fix_timeout_s, limits.least_rate_hz)
         self._heading = Input("heading", limits.heading_timeout_s, limits.least_heading_rate_hz)
         self._rudder = Input("rudder feedback", limits.rudder_timeout_s, limits.least_rate_hz)
@@ -56,6 +57,14 @@ class Inputs:
         self._orders = Input("decision", limits.order_timeout_s)
         self._heartbeat = Input("operator's heartbeat", limits.heartbeat_timeout_s)
         self._readiness = Readiness()
+        self._health_s = -math.inf
+
+    @property
+    def rudder_read_s(self) -> float:
+        return self._rudder.heard_s
+
+    def state_is_fresh(self, now_s: float) -> bool:
+        return not self._state.problem(now_s)
 
     def see_own(self, own: Record, made_s: float, now_s: float) -> bool:
         """Take own-ship state, and say whether it is fit to steer by."""
@@ -72,6 +81,7 @@ class Inputs:
         if not self._accept(self._fusion, made_s, now_s):
             return False
         self._fusion.hear(made_s)
+        self._health_s = made_s
         self._fix.hear(made_s - health.fix_age_s, health.fixes)
         self._heading.hear(made_s - health.heading_age_s, health.headings)
         self._rudder.hear(made_s - health.rudder_age_s, health.rudders)
@@ -80,7 +90,7 @@ class Inputs:
             for link in health.links
             if link.name != GHOST_LINK
         ]
-        self._traffic.hear(links)
+        self._traffic.hear(links, health.silent_ships, made_s - health.ships_age_s)
         self._gnss_time.hear(now_s, health.clock_jumps)
         self._position.hear(now_s, health.position_jumps)
         return True
@@ -103,6 +113,23 @@ class Inputs:
 
     def see_heartbeat(self, now_s: float) -> None:
         self._heartbeat.hear(now_s)
+
+    def warnings(self) -> list[str]:
+        """What the boat rides through."""
+        reckoning = math.inf > self._health_s - self._fix.heard_s > OVERDUE_FIX_S
+        return ["no fix: on dead reckoning"] if reckoning else []
+
+    def alarms(self) -> list[str]:
+        """What she rides through, although a person must look at once."""
+        return list(filter(None, [self._traffic.alarm()]))
+
+    def doubts(self, now_s: float) -> list[str]:
+        """What she would ride through, but does not set out with."""
+        if self._fusion.problem(now_s):
+            return []
+        streams = [self._fix] if self._gear.steers_by_turn_rate else [self._fix, self._rudder]
+        alive = [stream for stream in streams if not stream.problem(now_s)]
+        return list(filter(None, (stream.problem(now_s, MISSED_REPORTS_S) or stream.slowness() for stream in alive)))
 
     def route_problems(self, now_s: float) -> list[str]:
         """What stands in the way of following the route."""
@@ -132,9 +159,11 @@ class Inputs:
         """Causes come before their effects, so that the first problem is the one to mend."""
         instruments = [self._fusion.problem(now_s)]
         if not instruments[0]:
-            instruments = [self._fix.problem(now_s), self._heading.problem(now_s)]
+            patience_s = self._heading.patience_s()
+            heading = self._heading.problem(now_s, patience_s) or self._heading.slowness()
+            instruments = [self._fix.problem(now_s), heading]
             if not any(instruments):
-                instruments.append(self._state.problem(now_s))
+                instruments.append(self._state.problem(now_s, patience_s))  # It comes with each heading.
             if not self._gear.steers_by_turn_rate:
                 instruments.append(self._rudder.problem(now_s))
         heartbeat = self._heartbeat.problem(now_s) if self._needs_heartbeat else ""

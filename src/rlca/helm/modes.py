@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from rlca.helm.following import RudderWatch, SpeedWatch, TurnWatch
 from rlca.helm.gear import SAFE, Command, Gear
-from rlca.helm.htc import RUDDER_MODE
 from rlca.helm.inputs import Inputs
 from rlca.helm.settings import SEND_PERIOD_S, HelmSettings
+from rlca.helm.takeover import HOLDS_S, Takeover
 from rlca.helm.trials import Trial, TrialError, make_trial
-from rlca.helm.watchdog import Follower, rudder_follower, speed_follower
 from rlca.state import ORDER, Record, Steering, blank
 from rlca.vessel.autopilot import Autopilot
 from rlca.vessel.description import Vessel
@@ -19,10 +19,8 @@ from rlca.vessel.heading_control import water_speed
 if TYPE_CHECKING:
     from rlca.sensing.health import Health
 
-_OVERRIDE_HOLDS_S = 3.0
-_MODE_CHANGE_S = 1.5  # For an autopilot to take our first order and report its new mode.
-_STEERAGE_MPS = 1.0
-_OBEYING = (RUDDER_MODE, "")
+_LONGEST_STEP_S = 0.3
+_DROPPED_OUT = "the autopilot is not in rudder mode"
 
 
 class Mode(StrEnum):
@@ -33,11 +31,15 @@ class Mode(StrEnum):
     FAULT = "fault"  # The same, unasked, with an alarm.
 
 
+_STEERING, _HALTED = (Mode.ENGAGED, Mode.TRIAL), (Mode.STOPPED, Mode.FAULT)
+
+
 class Helm:
-    """Only `engage` and `start_trial` lead into a mode that steers: no fault clears itself.
+    """Only the operator's `engage`, `start_trial` and `standby` end a stop or a fault. A takeover does not.
 
     The operator's commands return the reasons for refusing, none when they were carried out. The first of `links`
-    steers, and all must be up. `on_change` is called before anything is sent in a new mode.
+    steers, and all must be up. `on_change` may be slow: it is called before the first order that steers, but after
+    the first safe one.
     """
 
     def __init__(
@@ -54,36 +56,44 @@ class Helm:
         self._unnamed = [] if vessel else ["no vessel file (vessel:=NAME_OR_FILE)"]
         has_throttle = settings.throttle or settings.throttle_link
         self._lacking = self._unnamed + ([] if has_throttle else ["no throttle link (or say throttle:=manual)"])
-        self._stop_held = False
+        self._stop_held, self._remote_stop_s = False, -math.inf
+        self._throttle_link = settings.throttle_link
         self._on_change, self._on_send = on_change, on_send
         self.mode, self.reason = Mode.STANDBY, "started"
         self.command: Command | None = None
         """What was last sent, or in standby what would have been."""
         self._trial: Trial | None = None
-        self._overrides: dict[str, float] = {}
-        self._sending_since_s = math.inf
-        self._autopilot_obeyed = False
-        self._steered_s = self._prompted_s = self._due_s = -math.inf
-        self._followers: tuple[Follower, ...] = ()
+        self._takeover = Takeover()
+        self._steered_s = self._prompted_s = self._due_s = self._dropped_out_s = -math.inf
+        self._alarms: list[str] = []
         if vessel:
             self._autopilot = Autopilot(vessel)
-            extra_delay_s = 1 + 3 * vessel.t_s if self.gear.steers_by_turn_rate else 0.0
-            tolerance_rad = math.radians(settings.rudder_tolerance_deg)
-            self._rudder_follower = rudder_follower(vessel, tolerance_rad, settings.rudder_patience_s, extra_delay_s)
-            self._speed_follower = speed_follower(vessel, settings.speed_tolerance_mps)
-            self._followers = (
-                (self._rudder_follower, self._speed_follower) if settings.throttle_link else (self._rudder_follower,)
-            )
+            tolerance_rad, patience_s = math.radians(settings.rudder_tolerance_deg), settings.rudder_patience_s
+            self._rudder_watch = RudderWatch(vessel, tolerance_rad, patience_s)
+            self._turn_watch = TurnWatch(vessel, settings.speed_mps, patience_s)
+            self._speed_watch = SpeedWatch(vessel, settings.speed_mps, settings.speed_tolerance_mps)
 
     @property
     def wants_stop(self) -> bool:
         """Whether a kill relay should stop the engine."""
         return self.command is not None and self.command.stop
 
+    @property
+    def alarm(self) -> bool:
+        """Whether a person must look at once."""
+        return self.mode is Mode.FAULT or bool(self._alarms)
+
+    @property
+    def account(self) -> str:
+        """The reason for the mode, then any alarms and warnings."""
+        warnings = self.inputs.warnings() if self.mode in _STEERING else []
+        return "; ".join((self.reason, *self._alarms, *warnings))
+
     def refusals(self, now_s: float) -> list[str]:
         """Why `engage` would be refused."""
         finished = ["the route is finished: load one to go on"] if self.inputs.arrived else []
-        return [*self._lacking, *self._barred(now_s), *self.inputs.route_problems(now_s), *finished]
+        problems = [*self.inputs.route_problems(now_s), *self.inputs.doubts(now_s)]
+        return [*self._lacking, *self._barred(now_s), *problems, *finished]
 
     def engage(self, now_s: float) -> list[str]:
         refusals = self.refusals(now_s)
@@ -95,51 +105,58 @@ class Helm:
         if self._vessel is None:
             return self._unnamed
         trial = make_trial(name, self._vessel, rudder_deg)
-        busy = [f"the helm is in {self.mode} mode"] if self.mode in (Mode.ENGAGED, Mode.TRIAL) else []
+        busy = [f"the helm is in {self.mode} mode"] if self.mode in _STEERING else []
         lacking = [] if trial.dockside else self._lacking
-        refusals = [*busy, *lacking, *self._barred(now_s), *self._trial_problems(trial, now_s)]
+        problems = [*self._trial_problems(trial, now_s), *self.inputs.doubts(now_s)]
+        refusals = [*busy, *lacking, *self._barred(now_s), *problems]
         if not refusals:
             self._trial = trial
             self._enter(Mode.TRIAL, name, now_s)
         return refusals
 
     def standby(self, now_s: float, reason: str = "by the operator") -> list[str]:
+        if self._stop_held and now_s - self._remote_stop_s < HOLDS_S:
+            return ["the remote stop is held"]
         self._enter(Mode.STANDBY, reason, now_s)
         return []
 
     def stop(self, now_s: float, reason: str = "by the operator") -> list[str]:
-        refusals = self._overridden(now_s)
-        if not refusals and self.mode not in (Mode.STOPPED, Mode.FAULT):
+        """Never refused."""
+        if self.mode not in _HALTED:
             self._enter(Mode.STOPPED, reason, now_s)
-        return refusals
+        return []
 
     def fault(self, now_s: float, reason: str) -> None:
         self._enter(Mode.FAULT, reason, now_s)
 
     def see_override(self, source: str, active: bool, now_s: float) -> None:
-        """A person has taken the helm, or let it go. Taking it wins over every mode; letting go changes none."""
-        self._overrides[source] = now_s if active else -math.inf
-        if active and self.mode is not Mode.STANDBY:
-            self.standby(now_s, f"manual takeover: {source}")
+        """A person has taken the helm, or let it go. Taking it ends our steering; letting go changes nothing."""
+        self._takeover.see_override(source, active, now_s)
+        if active and self.mode in _STEERING:
+            self._enter(Mode.STANDBY, f"manual takeover: {source}", now_s)
 
     def see_heartbeat(self, stop: bool, now_s: float) -> None:
         """The operator's heartbeat. Its remote stop acts in any mode, and bars engaging until it is let go."""
         self.inputs.see_heartbeat(now_s)
-        if stop and (not self._stop_held or self.mode is not Mode.STANDBY):
-            self.stop(now_s, "by the remote stop")
         self._stop_held = stop
+        if stop:
+            self._remote_stop_s = now_s
+            self.stop(now_s, "by the remote stop")
 
     def see_health(self, health: "Health", made_s: float, now_s: float) -> None:
         """Fusion's account of the instruments, with what an NMEA autopilot says of itself in HTD."""
-        if not self.inputs.see_health(health, made_s, now_s) or health.autopilot_age_s > _OVERRIDE_HOLDS_S:
+        if not self.inputs.see_health(health, made_s, now_s) or health.autopilot_age_s > HOLDS_S:
             return
+        said_s = made_s - health.autopilot_age_s
         self.see_override("the autopilot's override", health.autopilot_override, now_s)
-        # An autopilot may enter rudder mode only on our first order, so another mode counts only after that.
-        since_s, obeying = made_s - health.autopilot_age_s - self._sending_since_s, health.autopilot_mode in _OBEYING
-        if since_s > 0:
-            self._autopilot_obeyed |= obeying
-            if not obeying and (self._autopilot_obeyed or since_s > _MODE_CHANGE_S):
-                self.standby(now_s, "manual takeover: the autopilot is not in rudder mode")
+        self._takeover.see_mode(health.autopilot_mode, said_s)
+        if self.mode in _STEERING and self._takeover.out_of_rudder_mode(now_s):
+            problem = self.gear.problem(now_s)
+            if problem or not self._takeover.switched_by_hand(now_s):
+                self.fault(now_s, problem or _DROPPED_OUT)
+            else:
+                self._enter(Mode.STANDBY, f"manual takeover: {_DROPPED_OUT}", now_s)
+                self._dropped_out_s = now_s
 
     def see_own(self, own: Record, made_s: float, now_s: float) -> None:
         """Answer a new heading at once, up to the rate of the link."""
@@ -155,16 +172,18 @@ class Helm:
             self._act(now_s)
         else:
             self._check(now_s)
+        self._alarms = self.inputs.alarms() if self.mode in _STEERING else self._stopping_alarms(now_s)
 
     def _act(self, now_s: float) -> None:
+        mode = self.mode
         self._check(now_s)
         if self.mode is Mode.TRIAL:
             self._run_trial(now_s)
         elif self.mode in (Mode.STANDBY, Mode.ENGAGED):
             order = self.inputs.order
             self.command = None if order is None or self._vessel is None else self._steer(order, now_s)
-        if self.mode is not Mode.STANDBY:
-            self._send(self.command or SAFE)
+        if self.mode is mode and mode is not Mode.STANDBY:  # Entering a halt has sent its order already.
+            self._send(self.command or SAFE, now_s)
 
     def _check(self, now_s: float) -> None:
         if self.mode is Mode.ENGAGED:
@@ -172,12 +191,24 @@ class Helm:
         elif self._trial:
             problems = self._trial_problems(self._trial, now_s)
         else:
+            # Gear can notice a dead link sooner than we do, and then what looked like a takeover was none.
+            if now_s - self._dropped_out_s < HOLDS_S and (problem := self.gear.problem(now_s)):
+                self.fault(now_s, problem)
             return
-        problems += filter(None, (follower.problem(now_s) for follower in self._followers))
+        watches = self._rudder_watch, self._turn_watch, self._speed_watch
+        problems += filter(None, [watch.problem(now_s) for watch in watches])
         if problems:
             self.fault(now_s, problems[0])
         elif self.mode is Mode.ENGAGED and self.inputs.arrived:
             self._enter(Mode.STOPPED, "arrived at the route's end", now_s)
+
+    def _stopping_alarms(self, now_s: float) -> list[str]:
+        """An order of zero is not the last word: a throttle stick beats it, and a kill relay can fail."""
+        if self.mode is Mode.STANDBY or self._vessel is None:
+            return []
+        if self.inputs.state_is_fresh(now_s):
+            self._speed_watch.hear(now_s, 0.0, self.inputs.own)
+        return ["the boat is not slowing"] if self._speed_watch.keeps_going(now_s) else []
 
     def _run_trial(self, now_s: float) -> None:
         trial = self._trial
@@ -198,46 +229,53 @@ class Helm:
         assert self._vessel is not None
         own = self.inputs.own
         speed_mps, speed_order_mps = water_speed(own), min(float(order["speed_mps"]), self._cruise_mps)
-        dt_s, self._steered_s = min(now_s - self._steered_s, 2 * SEND_PERIOD_S), now_s
+        dt_s, self._steered_s = min(now_s - self._steered_s, _LONGEST_STEP_S), now_s
         rudder_rad = self._autopilot.steer(own, order, dt_s)
         limit_rad = self._vessel.rudder_limit_rad(speed_mps)
         if abs(rudder_rad) > limit_rad:
             rudder_rad = math.copysign(limit_rad, rudder_rad)
             self._autopilot.reset(rudder_rad)
         if self.mode is not Mode.STANDBY:
-            adrift = self.gear.steers_by_turn_rate and speed_mps < _STEERAGE_MPS
-            self._rudder_follower.hear(now_s, rudder_rad, rudder_rad if adrift else self.gear.feedback_rad(own))
-            self._speed_follower.hear(now_s, speed_order_mps, speed_mps)
+            if self.gear.steers_by_turn_rate:
+                self._turn_watch.hear(now_s, rudder_rad, float(own["yaw_rad"]), min(speed_mps, speed_order_mps))
+            else:
+                self._rudder_watch.hear(now_s, rudder_rad, self.gear.feedback_rad(own), self.inputs.rudder_read_s)
+            if self._throttle_link:
+                self._speed_watch.hear(now_s, speed_order_mps, own)
         return Command(rudder_rad, speed_order_mps)
 
-    def _send(self, command: Command) -> None:
+    def _send(self, command: Command, now_s: float) -> None:
         if not math.isfinite(command.rudder_rad):
-            self.fault(self._steered_s, "rudder order not finite")
-            command = SAFE
-        self._on_send(command, self.gear.send(command, water_speed(self.inputs.own)))
+            return self.fault(now_s, "rudder order not finite")
+        takeover = self._takeover
+        takeover.note_order(now_s)
+        # A person may steer a boat that is being stopped. Only a link that also stops her goes on ordering.
+        taken = self.mode in _HALTED and (takeover.overrides(now_s) or takeover.out_of_rudder_mode(now_s))
+        if taken and not self.gear.carries_speed:
+            self._on_send(command, b"")
+        else:
+            self._on_send(command, self.gear.send(command, water_speed(self.inputs.own)))
 
     def _enter(self, mode: Mode, reason: str, now_s: float) -> None:
-        if mode is Mode.STANDBY:
-            self._sending_since_s, self._autopilot_obeyed = math.inf, False
-        else:
-            self._sending_since_s = min(self._sending_since_s, now_s)
+        if mode is Mode.STANDBY or (mode in _STEERING and self.mode in _HALTED):
+            self._takeover.stop_sending()
         if mode is not Mode.TRIAL:
             self._trial = None
-        if mode in (Mode.ENGAGED, Mode.TRIAL):
+        if mode in _STEERING:
             feedback_rad = self.gear.feedback_rad(self.inputs.own)
             self._autopilot.reset(feedback_rad if math.isfinite(feedback_rad) else 0.0)  # No jerk on taking over.
-            for follower in self._followers:
-                follower.reset()
-        self.mode, self.reason = mode, reason
-        self.command = SAFE if mode in (Mode.STOPPED, Mode.FAULT) else None
+        if self._vessel:
+            for watch in (self._rudder_watch, self._turn_watch, self._speed_watch):
+                watch.reset()
+        self.mode, self.reason, self._alarms, self._dropped_out_s = mode, reason, [], -math.inf
+        self.command = SAFE if mode in _HALTED else None
+        if self.command:
+            self._send(self.command, now_s)
         self._on_change(mode, reason)
 
     def _trial_problems(self, trial: Trial, now_s: float) -> list[str]:
         return self.inputs.dockside_problems(now_s) if trial.dockside else self.inputs.trial_problems(now_s)
 
-    def _overridden(self, now_s: float) -> list[str]:
-        held = (source for source, seen_s in self._overrides.items() if now_s - seen_s < _OVERRIDE_HOLDS_S)
-        return [f"a person has the helm ({source})" for source in held]
-
     def _barred(self, now_s: float) -> list[str]:
-        return self._overridden(now_s) + (["the remote stop is held"] if self._stop_held else [])
+        taken = [f"a person has the helm ({source})" for source in self._takeover.overrides(now_s)]
+        return taken + (["the remote stop is held"] if self._stop_held else [])

@@ -9,6 +9,8 @@ from rlca.documents import Document
 TRIAL_SPEED_MPS = 2.5
 SAFE_DISTANCE_M = 50.0
 SEND_PERIOD_S = 0.1
+MISSED_REPORTS_S = 4.5
+"""Long enough for three reports in a row to be lost at 1 Hz."""
 MAVLINK_PREFIX = "mavlink+"
 ROS = "ros"
 """In place of a link's URL: a topic, for a driver of the user's own."""
@@ -17,20 +19,24 @@ GHOST_LINK = "ghosts"
 
 
 class Limits(Document):
-    """The timeouts leave a watchdog period and a margin inside the 2 s by which the boat must be made safe."""
+    """Without a heading or an order the boat cannot steer truly, and is made safe in 2 s. The rest can wait."""
 
-    fix_timeout_s: float = Field(default=1.7, ge=0.2, le=10, description="longest wait for a valid fix")
-    heading_timeout_s: float = Field(default=1.5, ge=0.2, le=10, description="longest wait for a valid heading")
-    rudder_timeout_s: float = Field(default=1.7, ge=0.2, le=10, description="longest wait for rudder feedback")
+    fix_timeout_s: float = Field(default=10.0, ge=0.2, le=10, description="longest run on dead reckoning")
+    heading_timeout_s: float = Field(default=1.7, ge=0.2, le=10, description="longest wait for a valid heading")
+    rudder_timeout_s: float = Field(
+        default=MISSED_REPORTS_S, ge=0.2, le=10, description="longest wait for rudder feedback"
+    )
     order_timeout_s: float = Field(default=1.7, ge=1.1, le=10, description="oldest picture that an order may answer")
-    heartbeat_timeout_s: float = Field(default=1.7, ge=0.2, le=60, description="longest wait for the operator")
-    least_rate_hz: float = Field(default=0.7, ge=0, le=50, description="slowest fixes and rudder feedback")
+    heartbeat_timeout_s: float = Field(
+        default=MISSED_REPORTS_S, ge=0.2, le=60, description="longest wait for the operator"
+    )
+    least_rate_hz: float = Field(default=0.7, ge=0, le=50, description="slowest fixes and feedback to engage on")
     least_heading_rate_hz: float = Field(default=2.0, ge=0, le=50, description="slowest headings")
     traffic_timeout_s: float = Field(default=10.0, ge=2, le=600, description="for a traffic link with a pulse")
-    quiet_traffic_timeout_s: float = Field(default=200.0, ge=2, le=3600, description="for one with only targets")
+    quiet_traffic_timeout_s: float = Field(default=560.0, ge=2, le=3600, description="for one with only targets")
     rudder_tolerance_deg: float = Field(default=4.0, ge=1, le=20, description="allowed gap of feedback from order")
     rudder_patience_s: float = Field(default=1.5, ge=0.2, le=10, description="how long that gap may be exceeded")
-    speed_tolerance_mps: float = Field(default=1.0, ge=0.2, le=10, description="allowed excess over a speed order")
+    speed_tolerance_mps: float = Field(default=1.0, ge=0.2, le=10, description="allowed excess, besides a tide")
     clock_jump_s: float = Field(default=1.0, ge=0.1, le=60, description="least step of the clock that is a fault")
 
 

@@ -5,7 +5,7 @@ import importlib.util
 from rlca.errors import InputError
 from rlca.helm.gear import Gear
 from rlca.helm.settings import MAVLINK_PREFIX, ROS
-from rlca.sensing.links import parse_url, split_urls
+from rlca.sensing.links import Link, parse_url, split_urls
 from rlca.vessel.description import Vessel
 
 
@@ -40,4 +40,6 @@ def open_gear(steering: str, nmea: str, vessel: Vessel | None) -> Gear:
         )
     from rlca.helm.mavlink import MavlinkGear
 
-    return MavlinkGear(steering.removeprefix(MAVLINK_PREFIX), vessel) if vessel else Gear()
+    url = steering.removeprefix(MAVLINK_PREFIX)
+    sending = not url.lower().startswith("udp:")
+    return MavlinkGear(lambda receive: Link(url, receive, sending=sending), vessel) if vessel else Gear()

@@ -7,54 +7,57 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median_high
 
-from rlca.vessel.description import Vessel
+_PERIODS = 4.5  # A wait that outlasts three lost reports.
 
 
 class Input:
-    """One stream of reports, which must be alive, valid and on rate."""
+    """One stream of reports, which must be alive, valid and on rate. A lost report leaves its rate as it was."""
 
-    _RATE_WINDOW_S = 4.0
+    _GAPS = 4
+    _JITTER = 1.25
     _LEAST_SPAN_S = 0.9  # Two reports at 1 Hz give a rate.
 
     def __init__(self, name: str, timeout_s: float, least_hz: float = 0.0) -> None:
-        self.name, self.timeout_s, self.least_hz = name, timeout_s, least_hz
-        self._reports: deque[tuple[float, int]] = deque()
-        self._flaw = ""
-
-    @property
-    def heard_s(self) -> float:
+        self.name, self.timeout_s, self._least_hz = name, timeout_s, least_hz
+        self._first_s = -math.inf
+        self.heard_s = -math.inf
         """When the last report was made."""
-        return self._reports[-1][0] if self._reports else -math.inf
+        self._count, self._flaw = 0, ""
+        self._gaps_s: deque[float] = deque(maxlen=self._GAPS)
 
     def hear(self, made_s: float, count: int | None = None, flaw: str = "") -> None:
         """Note a report. `count` is the source's running total, where only some reports are passed on."""
-        reports = self._reports
-        last_count = reports[-1][1] if reports else 0
-        count = last_count + 1 if count is None else count
-        if count == last_count or not math.isfinite(made_s):
+        count = self._count + 1 if count is None else count
+        if count == self._count or not math.isfinite(made_s):
             return
-        if count < last_count or made_s - self.heard_s > self.timeout_s:
-            reports.clear()
-        reports.append((made_s, count))
-        while made_s - reports[0][0] > self._RATE_WINDOW_S:
-            reports.popleft()
-        self._flaw = flaw
+        if count < self._count or self.heard_s == -math.inf:
+            self._first_s = made_s
+            self._gaps_s.clear()
+        else:
+            self._gaps_s.append((made_s - self.heard_s) / (count - self._count))
+        self.heard_s, self._count, self._flaw = made_s, count, flaw
 
-    def problem(self, now_s: float) -> str:
-        if not self._reports:
-            return f"no {self.name}"
-        (first_s, first_count), (last_s, last_count) = self._reports[0], self._reports[-1]
-        if now_s - last_s > self.timeout_s:
-            return f"{self.name} lost"
-        if self._flaw:
-            return f"{self.name} {self._flaw}"
-        if self.least_hz:
-            if last_s - first_s < self._LEAST_SPAN_S:
-                return f"{self.name} only just heard"
-            if (last_count - first_count) / (last_s - first_s) < self.least_hz:
-                return f"{self.name} slower than {self.least_hz:g} Hz"
-        return ""
+    def problem(self, now_s: float, timeout_s: float | None = None) -> str:
+        """Whether it is missing or flawed."""
+        if now_s - self.heard_s > (timeout_s or self.timeout_s):
+            return f"no {self.name}" if self.heard_s == -math.inf else f"{self.name} lost"
+        return self._flaw and f"{self.name} {self._flaw}"
+
+    def slowness(self) -> str:
+        if not self._least_hz:
+            return ""
+        if self.heard_s - self._first_s < self._LEAST_SPAN_S:
+            return f"{self.name} only just heard"
+        slow = len(self._gaps_s) > 1 and min(self._gaps_s) * self._least_hz > self._JITTER
+        return f"{self.name} slower than {self._least_hz:g} Hz" if slow else ""
+
+    def patience_s(self) -> float:
+        """The timeout, stretched for a slow stream so that three reports may be lost."""
+        if not (self._gaps_s and self._least_hz):
+            return self.timeout_s
+        return max(self.timeout_s, _PERIODS * min(*self._gaps_s, 1 / self._least_hz))
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,8 @@ class _Pulse:
 
     def __init__(self) -> None:
         self.last_s, self._run = -math.inf, 0
+        self.patience_s = 0.0
+        self._gaps_s: deque[float] = deque(maxlen=5)
 
     @property
     def steady(self) -> bool:
@@ -84,6 +89,8 @@ class _Pulse:
         if gap_s > 0.5:  # Less is the same report seen again, or one of a burst.
             self._run = self._run + 1 if gap_s <= self._GAP_S or self.steady else 1
             self.last_s = made_s
+            self._gaps_s.append(min(gap_s, self._GAP_S))
+            self.patience_s = _PERIODS * median_high(self._gaps_s)
 
 
 class TrafficWatch:
@@ -91,19 +98,27 @@ class TrafficWatch:
 
     Targets come and go, so they prove nothing by their absence. A receiver that talks about itself (VDO), or a link
     that carries other instruments too, has a pulse, and is dead soon after that stops. A link with only targets on
-    it has none, and gets as long as the slowest AIS transmitter takes.
+    it has none, and gets as long as the slowest AIS transmitter takes for three reports.
+
+    Ships in range that all fall silent are an alarm. One may have switched off, but if several stay silent and no
+    receiver speaks either, the boat is blind.
     """
+
+    _BLIND_S = 60.0
 
     def __init__(self, timeout_s: float, quiet_timeout_s: float, named: str = "") -> None:
         """The `named` link is taken on the operator's word to have a receiver, before any target shows one."""
         self._timeout_s, self._quiet_timeout_s, self._named = timeout_s, quiet_timeout_s, named
         self._links: dict[str, tuple[_Pulse, _Pulse]] = {}
         self._latest: Sequence[LinkTimes] = ()
+        self._silent_ships, self._ships_heard_s = 0, -math.inf
 
-    def hear(self, links: Sequence[LinkTimes]) -> None:
-        self._latest = links
+    def hear(self, links: Sequence[LinkTimes], silent_ships: int = 0, ships_heard_s: float = -math.inf) -> None:
+        self._latest, self._silent_ships, self._ships_heard_s = links, silent_ships, ships_heard_s
         for link in links:
-            receiver, others = self._links.setdefault(link.name, (_Pulse(), _Pulse()))
+            if link.name not in self._links:
+                self._links[link.name] = _Pulse(), _Pulse()
+            receiver, others = self._links[link.name]
             receiver.hear(link.receiver_s)
             if link.anything_s > link.target_s + 1e-3:
                 others.hear(link.anything_s)
@@ -117,46 +132,19 @@ class TrafficWatch:
         for link in carriers:
             receiver, others = self._links[link.name]
             heard_s = max(link.target_s, link.receiver_s) if receiver.steady else link.anything_s
-            if now_s - heard_s > (self._timeout_s if receiver.steady or others.steady else self._quiet_timeout_s):
+            pulse = receiver if receiver.steady else others
+            if now_s - heard_s > (max(self._timeout_s, pulse.patience_s) if pulse.steady else self._quiet_timeout_s):
                 return f"traffic link silent: {link.name}"
-        return ""
+        blind = self._silent_ships > 1 and now_s - self._ships_heard_s > self._BLIND_S and not self._has_receiver()
+        return "traffic link silent: no ship in range is heard any more" if blind else ""
 
+    def alarm(self) -> str:
+        suspect = self._silent_ships > 1 or (self._silent_ships and not self._has_receiver())
+        return "all ships in range have fallen silent" if suspect else ""
 
-class Follower:
-    """Checks that a measurement keeps within a tolerance of what was ordered in the last `delay_s`."""
-
-    def __init__(self, complaint: str, delay_s: float, below: float, above: float, patience_s: float) -> None:
-        self._complaint, self._delay_s, self._patience_s = complaint, delay_s, patience_s
-        self._below, self._above = below, above
-        self._orders: deque[tuple[float, float]] = deque()
-        self._astray_since_s = math.inf
-
-    def reset(self) -> None:
-        self._orders.clear()
-        self._astray_since_s = math.inf
-
-    def hear(self, now_s: float, order: float, measured: float) -> None:
-        self._orders.append((now_s, order))
-        while now_s - self._orders[0][0] > self._delay_s:
-            self._orders.popleft()
-        values = [value for _, value in self._orders]
-        astray = measured < min(values) - self._below or measured > max(values) + self._above
-        self._astray_since_s = min(self._astray_since_s, now_s) if astray else math.inf
-
-    def problem(self, now_s: float) -> str:
-        return self._complaint if now_s - self._astray_since_s >= self._patience_s else ""
-
-
-def rudder_follower(vessel: Vessel, tolerance_rad: float, patience_s: float, extra_delay_s: float) -> Follower:
-    """Orders never outrun the gear's rate, so the rudder trails them only by its lag and its sensor's period."""
-    delay_s = 1.2 + 2 * vessel.rudder_lag_s + extra_delay_s
-    return Follower("rudder not following its order", delay_s, tolerance_rad, tolerance_rad, patience_s)
-
-
-def speed_follower(vessel: Vessel, tolerance_mps: float) -> Follower:
-    """Only too much speed is a fault: avoidance may be counting on slowing down."""
-    lag_s = vessel.speed_lag_s
-    return Follower("speed not following its order", 2 * lag_s, math.inf, tolerance_mps, lag_s)
+    def _has_receiver(self) -> bool:
+        """Whether one has spoken of itself well after the ships fell silent."""
+        return any(link.receiver_s > self._ships_heard_s + self._timeout_s for link in self._latest)
 
 
 class JumpWatch:

@@ -4,19 +4,22 @@ Like the worst real gear, this holds its last order for ever.
 """
 
 import math
+import random
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
 from rlca.errors import InputError
 from rlca.helm import heartbeat
-from rlca.helm.htc import RUDDER_MODE
+from rlca.helm.htc import MANUAL_MODE, RUDDER_MODE
 from rlca.sensing import encode
 from rlca.sensing.sentences import find_sentence
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.simulator import START_UTC_S, STEPS_A_SECOND, Simulator
 from rlca.state import blank
+from rlca.units import KNOT_MPS
 from rlca.vessel import hull
 from rlca.vessel.description import Vessel
 
@@ -36,6 +39,7 @@ class Fault(StrEnum):
     FEEDBACK_LOST = "feedback_lost"
     RUDDER_STUCK = "rudder_stuck"
     SPEED_IGNORED = "speed_ignored"
+    RUNAWAY = "runaway"
     LINK_DOWN = "link_down"
     CLOCK_JUMP = "clock_jump"
     SWEPT_AWAY = "swept_away"
@@ -43,8 +47,10 @@ class Fault(StrEnum):
     REMOTE_STOP = "remote_stop"
     OVERRIDE = "override"
     MANUAL_MODE = "manual_mode"
+    AUTOPILOT_FAILSAFE = "autopilot_failsafe"
 
 
+_DEAF = Fault.RUDDER_STUCK, Fault.OVERRIDE, Fault.MANUAL_MODE, Fault.AUTOPILOT_FAILSAFE
 _SILENCES = {
     "RMC": Fault.FIX_LOST,
     "HDT": Fault.HEADING_LOST,
@@ -62,6 +68,28 @@ class Spell:
     fault: Fault
     start_s: float
     end_s: float = math.inf
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What is no fault. `loss` is the share of all sentences, heartbeats and orders lost, in runs of `burst` on
+    average. Waves swing the heading and the speed that the instruments show, by these amplitudes."""
+
+    loss: float = 0.0
+    burst: float = 1.0
+    yaw_deg: float = 0.0
+    surge_mps: float = 0.0
+    wave_period_s: float = 6.0
+    transponder: bool = True
+    """Whether the AIS speaks of itself, or only receives."""
+
+
+CALM = Conditions()
+
+
+@cache
+def _htd(override: bool, mode: str) -> str:
+    return encode.sentence("AGHTD", "VA"[override], "", "", mode, *[""] * 13)
 
 
 def parse_spell(text: str) -> Spell:
@@ -85,11 +113,17 @@ class Rig:
         seed: int = 0,
         moored: bool = False,
         utc_s: float = START_UTC_S,
+        conditions: Conditions = CALM,
     ) -> None:
         self.scenario, self.vessel, self.spells, self.moored = scenario, vessel, list(spells), moored
         self.simulator = Simulator(scenario, vessel, sensors=sensors, seed=seed)
         self.rudder_order_rad, self.speed_order_mps = 0.0, scenario.own.speed_mps
-        self.orders = 0
+        self.orders, self.conditions = 0, conditions
+        self.has_nmea_gear = True
+        """Whether RSA and HTD are sent. An ArduPilot boat has neither."""
+        self.sog_mps = scenario.own.speed_mps
+        self._random = random.Random(seed)
+        self._losing: dict[str, bool] = {}
         self._steps, self._utc_s = 0, utc_s
         # Of what the simulator says before time 0, only the ships' particulars are still true when the rig starts.
         self._particulars = [line for line in self.simulator.readings.lines if _PARTICULARS.match(line)]
@@ -98,13 +132,26 @@ class Rig:
         self._place = self.simulator.chart.to_geodetic(scenario.own.east_m, scenario.own.north_m)
 
     def has(self, fault: Fault) -> bool:
+        if not self.spells:
+            return False
         time_s = self.simulator.time_s
         return any(spell.fault is fault and spell.start_s <= time_s < spell.end_s for spell in self.spells)
+
+    def loses(self, kind: str) -> bool:
+        """Whether the next message of a kind is lost."""
+        loss, burst = self.conditions.loss, self.conditions.burst
+        if not loss:
+            return False
+        again = 1 - (1 - loss) / burst
+        self._losing[kind] = self._random.random() < (again if self._losing.get(kind) else loss / burst)
+        return self._losing[kind]
 
     def order(self, rudder_rad: float, speed_mps: float | None = None) -> None:
         """An order reaches the gear. HTC has no speed, so the throttle stays where it is."""
         self.orders += 1
-        if not any(map(self.has, (Fault.RUDDER_STUCK, Fault.OVERRIDE, Fault.MANUAL_MODE))):
+        if self.loses("order"):
+            return
+        if not any(map(self.has, _DEAF)):
             self.rudder_order_rad = rudder_rad
         if speed_mps is not None and not self.has(Fault.SPEED_IGNORED):
             self.speed_order_mps = speed_mps
@@ -119,18 +166,19 @@ class Rig:
         else:
             # The simulator's first fix is a second away, and the last at the dock may be nearly a second old.
             parting = [self._fix_at_dock()] if self._steps > 1 and self.simulator.time_s == 0 else []
-            self.simulator.step(self.rudder_order_rad, self.speed_order_mps)
+            throttle_mps = 2 * self.scenario.own.speed_mps if self.has(Fault.RUNAWAY) else self.speed_order_mps
+            self.simulator.step(self.rudder_order_rad, throttle_mps)
             lines, self._particulars = [*parting, *self._particulars, *self.simulator.readings.lines], []
-        if whole_second:
+        if whole_second and self.conditions.transponder:
             lines.append(_OWN_REPORT)
         if self._steps % 2 == 0:
-            mode = "M" if self.has(Fault.MANUAL_MODE) else RUDDER_MODE
-            lines.append(encode.sentence("AGHTD", "VA"[self.has(Fault.OVERRIDE)], "", "", mode, *[""] * 13))
+            mode = MANUAL_MODE if self.has(Fault.MANUAL_MODE) else RUDDER_MODE
+            lines.append(_htd(self.has(Fault.OVERRIDE), "S" if self.has(Fault.AUTOPILOT_FAILSAFE) else mode))
         return [spoilt for line in lines if (spoilt := self._spoil(line, whole_second))]
 
     def heartbeat(self) -> str:
         """What a chase boat sends in this step, if anything."""
-        if self._steps % 2 or self.has(Fault.HEARTBEAT_LOST):
+        if self._steps % 2 or self.has(Fault.HEARTBEAT_LOST) or self.loses("HBT"):
             return ""
         return heartbeat.hbt(self._steps // 2, stop=self.has(Fault.REMOTE_STOP))
 
@@ -145,11 +193,24 @@ class Rig:
 
     def _spoil(self, line: str, whole_second: bool) -> str:
         kind = line[3:6]
+        if self.loses(kind) or (kind in ("HTD", "RSA") and not self.has_nmea_gear):
+            return ""
         if kind in _SILENCES and self.has(_SILENCES[kind]):
             return ""
         if kind == "HDT" and self.has(Fault.HEADING_SLOW) and not whole_second:
             return ""
+        if kind in ("HDT", "ROT") and self.conditions.yaw_deg:
+            return self._yaw(kind, float(line.split(",")[1]))
         return self._fix(find_sentence(line).fields) if kind == "RMC" else line
+
+    def _wave_rad(self) -> float:
+        return math.tau * self._steps * hull.STEP_S / self.conditions.wave_period_s
+
+    def _yaw(self, kind: str, value: float) -> str:
+        yaw_deg, period_s = self.conditions.yaw_deg, self.conditions.wave_period_s
+        if kind == "HDT":
+            return encode.hdt(value + yaw_deg * math.sin(self._wave_rad()))
+        return encode.rot(-math.radians(value / 60 + yaw_deg * math.tau / period_s * math.cos(self._wave_rad())))
 
     def _fix(self, fields: list[str]) -> str:
         """The same fix by the rig's own clock, which runs while the boat is moored too."""
@@ -158,5 +219,7 @@ class Rig:
         lon = degrees + minutes / 60 + self._swept_s * _SWEEP_DEG_PER_S
         moved = find_sentence(encode.rmc(utc_s, 0.0, lon, 0.0, 0.0)).fields
         fields[0], fields[4], fields[8] = moved[0], moved[4], moved[8]
+        self.sog_mps = float(fields[6]) * KNOT_MPS
+        fields[6] = f"{abs(self.sog_mps + self.conditions.surge_mps * math.cos(self._wave_rad())) / KNOT_MPS:.3f}"
         fields[1] = "V" if self.has(Fault.FIX_INVALID) else "A"
         return encode.sentence("GPRMC", *fields)

@@ -78,11 +78,10 @@ class Wiring:
         if steering.startswith(MAVLINK_PREFIX):
             from rlca.rig.ardupilot import GuidedBoat
 
-            self._autopilot = GuidedBoat(rig.vessel, self._order)
+            self._autopilot = GuidedBoat(rig, self._order)
         self._nmea = self._open("nmea", None, sending=True)
         self._chase_boat = self._open("heartbeat", None, sending=True) if heartbeat else None
         self._gear: Link | Terminal | None = self._open_gear()
-        self._steps = 0
 
     def boat_arguments(self) -> dict[str, str]:
         """The boat's arguments for this rig. Writes the route and the area."""
@@ -118,19 +117,13 @@ class Wiring:
             self._gear = self._open_gear()
         if isinstance(self._gear, Terminal):
             self._gear.poll()
-        lines = self.rig.step()
-        data = "".join(f"{line}\r\n" for line in lines if not self._is_foreign(line)).encode()
+        data = "".join(f"{line}\r\n" for line in self.rig.step()).encode()
         self.sent_s = time.monotonic()
         self._nmea.write(data)
         if self._chase_boat and (beat := self.rig.heartbeat()):
             self._chase_boat.write(f"{beat}\r\n".encode())
-        self._steps += 1
-        if self._autopilot and self._gear and self._steps % 10 == 0:
-            self._gear.write(self._autopilot.heartbeat(self.rig.has(Fault.OVERRIDE) or self.rig.has(Fault.MANUAL_MODE)))
-
-    def _is_foreign(self, line: str) -> bool:
-        """An ArduPilot boat has no NMEA autopilot or rudder sensor."""
-        return self._autopilot is not None and line[3:6] in ("HTD", "RSA")
+        if self._autopilot and (pulse := self._autopilot.step()) and self._gear:
+            self._gear.write(pulse)
 
     def _open_gear(self) -> Link | Terminal:
         if self._autopilot:

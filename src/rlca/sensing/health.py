@@ -48,6 +48,10 @@ class Health:
     lost_ids: tuple[int, ...]
     """The lost tracks that could come near us, as of the last picture."""
     skipped: dict[str, int]
+    silent_ships: int = 0
+    """The ships in range that have all fallen silent together, as of the last picture."""
+    ships_age_s: float = math.inf
+    """Of the last report of any ship, as of the last picture."""
 
     @property
     def traffic(self) -> Literal["targets", "empty sea", "silent"]:
@@ -67,6 +71,8 @@ class Health:
             rolled = abs(math.remainder(self.date_error_s, GPS_ERA_S)) < DAY_S
             cause = "a GPS week rollover" if rolled else "check both"
             found.append(f"the GNSS date is {self.date_error_s / DAY_S:+,.0f} days from this computer's: {cause}")
+        if self.silent_ships:
+            found.append(f"no ship in range has been heard for {self.ships_age_s:.0f} s")
         if self.lost_ids:
             found.append(f"lost and may come near: track {', '.join(map(str, self.lost_ids[:10]))}")
         return found

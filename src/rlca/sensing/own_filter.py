@@ -11,12 +11,14 @@ from rlca.geometry import wrap
 from rlca.state import Record, layout
 
 OWN_FILTER = layout(
-    "heading_s yaw_rad rate_s yaw_rate_radps rudder_rad fix_s east_m north_m speed_mps"
+    "heading_s yaw_rad rate_s yaw_rate_radps rudder_rad fix_s place_s east_m north_m speed_mps"
     " drift_east_mps drift_north_mps drift_ee drift_en drift_nn"
 )
-"""`heading_s`, `rate_s` and `fix_s` are the times of the last readings. Write `rudder_rad` directly."""
+"""`heading_s`, `rate_s` and `fix_s` are the times of the last readings, and `place_s` is that of the position. Write
+`rudder_rad` directly."""
 
 _STALE_S = 3.0
+_OVERDUE_S = 1.5
 _HEADING_TIME_S = 0.5
 _POSITION_TIME_S = 3.0
 _SPEED_TIME_S = 1.5
@@ -29,7 +31,7 @@ _SURPRISE_SIGMAS = 4.0
 @kernel
 def reset(state: Record) -> None:
     """Forget everything. A new filter needs this once."""
-    state.heading_s = state.rate_s = state.fix_s = -math.inf
+    state.heading_s = state.rate_s = state.fix_s = state.place_s = -math.inf
     state.yaw_rad = state.yaw_rate_radps = state.rudder_rad = 0.0
     state.east_m = state.north_m = state.speed_mps = 0.0
     state.drift_east_mps = state.drift_north_mps = state.drift_en = 0.0
@@ -59,6 +61,10 @@ def update_heading(state: Record, time_s: float, yaw_rad: float, accuracy: Recor
         if not rate_is_measured:
             state.yaw_rate_radps += gain * error_rad / (dt_s + _HEADING_TIME_S)
     state.heading_s = time_s
+    if _OVERDUE_S < time_s - state.fix_s < math.inf:  # With no fix, the position follows each turn of the compass.
+        run_s, state.place_s = max(time_s - state.place_s, 0.0), time_s
+        state.east_m += (state.speed_mps * math.cos(state.yaw_rad) + state.drift_east_mps) * run_s
+        state.north_m += (state.speed_mps * math.sin(state.yaw_rad) + state.drift_north_mps) * run_s
 
 
 @kernel
@@ -74,13 +80,14 @@ def update_fix(
     if dt_s > _STALE_S:
         state.east_m, state.north_m, state.speed_mps = east_m, north_m, speed_mps
     else:
-        state.east_m += v_east_mps * dt_s
-        state.north_m += v_north_mps * dt_s
+        run_s = max(time_s - state.place_s, 0.0)
+        state.east_m += v_east_mps * run_s
+        state.north_m += v_north_mps * run_s
         gain = _gain(dt_s, _POSITION_TIME_S, accuracy.fix_m)
         state.east_m += gain * (east_m - state.east_m)
         state.north_m += gain * (north_m - state.north_m)
         state.speed_mps += _gain(dt_s, _SPEED_TIME_S, accuracy.fix_mps) * (speed_mps - state.speed_mps)
-    state.fix_s = time_s
+    state.fix_s = state.place_s = time_s
 
 
 @kernel
@@ -91,7 +98,7 @@ def estimate(state: Record, time_s: float, own: Record) -> None:
     own.drift_east_mps, own.drift_north_mps = state.drift_east_mps, state.drift_north_mps
     own.v_east_mps = state.speed_mps * math.cos(own.yaw_rad) + state.drift_east_mps
     own.v_north_mps = state.speed_mps * math.sin(own.yaw_rad) + state.drift_north_mps
-    own.fix_age_s = dt_s = max(time_s - state.fix_s, 0.0)
+    own.fix_age_s, dt_s = max(time_s - state.fix_s, 0.0), max(time_s - state.place_s, 0.0)
     own.east_m, own.north_m = state.east_m + own.v_east_mps * dt_s, state.north_m + own.v_north_mps * dt_s
 
 

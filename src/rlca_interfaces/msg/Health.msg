@@ -13,6 +13,8 @@ uint64 position_jumps
 LinkHealth[] links
 string traffic  # targets, empty sea, or silent.
 int64[] lost_ids  # The lost tracks that could come near.
+uint32 silent_ships  # The ships in range that have all fallen silent together.
+float64 ships_age_s  # Of the last report of any ship.
 float64 autopilot_age_s  # From HTD.
 bool autopilot_override
 string autopilot_mode

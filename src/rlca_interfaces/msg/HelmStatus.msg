@@ -8,8 +8,8 @@ string FAULT=fault
 std_msgs/Header header
 string run_id  # The start of a graph that this belongs to. Leave it empty in your own publishers.
 string mode
-string reason  # Why the helm entered this mode.
-bool alarm
+string reason  # Why the helm entered this mode. Any alarms and warnings follow, each after "; ".
+bool alarm  # A person must look at once. Always true in fault mode.
 string[] refusals  # Why engaging would be refused now.
 float64 rudder_order_rad  # As last sent; in standby, what would be. NaN: none.
 float64 speed_order_mps

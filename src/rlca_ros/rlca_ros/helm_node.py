@@ -55,6 +55,7 @@ class HelmNode(Stage[HelmParameters]):
         self._ticks = 0
         self._logged: list[str] | None = None
         self._refusals: tuple[list[str], float] = ([], 0.0)
+        self._account = ""
         self._helm = self._make_helm()
         fault, is_first = after_start(self._memory, settings.run_id) if self._memory else ("", True)
         self._engage_when_ready = settings.engage and is_first
@@ -127,12 +128,16 @@ class HelmNode(Stage[HelmParameters]):
         if self._engage_when_ready and helm.mode is Mode.STANDBY:
             helm.engage(now_s)
         self._stop.publish(Bool(data=helm.wants_stop))
+        if helm.account != self._account:
+            self._account = helm.account
+            self.get_logger().warning(f"{'ALARM, ' if helm.alarm else ''}{helm.mode}: {helm.account}")
         self._ticks += 1
         if self._ticks % _STATUS_TICKS == 0:
             self._log_refusals(self._report().refusals, now_s)
         if self._ticks % _DIAGNOSIS_TICKS == 0:
-            level = DiagnosticStatus.ERROR if helm.mode is Mode.FAULT else DiagnosticStatus.OK
-            self.diagnose(wall_s, f"{helm.mode}: {helm.reason}", level, stale_messages=helm.inputs.rejected)
+            level = DiagnosticStatus.OK if helm.account == helm.reason else DiagnosticStatus.WARN
+            level = DiagnosticStatus.ERROR if helm.alarm else level
+            self.diagnose(wall_s, f"{helm.mode}: {helm.account}", level, stale_messages=helm.inputs.rejected)
 
     def _serve(self, kind: Any, name: str, act: Callable[..., list[str]]) -> None:
         """Offer a command, whose keywords are the fields of the request."""
@@ -154,9 +159,10 @@ class HelmNode(Stage[HelmParameters]):
 
     def _changed(self, mode: Mode, reason: str) -> None:
         self._engage_when_ready &= mode is Mode.STANDBY
-        self._remember(mode)
+        self._account = reason
         self._stop.publish(Bool(data=self._helm.wants_stop))
         self._report()
+        self._remember(mode)  # Last, because a disk can stall.
         if mode is Mode.FAULT:
             self.get_logger().error(f"FAULT: {reason}. Rudder amidships, speed zero.")
         else:
@@ -176,8 +182,8 @@ class HelmNode(Stage[HelmParameters]):
         helm = self._helm
         status = msg.HelmStatus(
             mode=helm.mode.value,
-            reason=helm.reason,
-            alarm=helm.mode is Mode.FAULT,
+            reason=helm.account,
+            alarm=helm.alarm,
             refusals=helm.refusals(time.monotonic()),
             rudder_order_rad=helm.command.rudder_rad if helm.command else math.nan,
             speed_order_mps=helm.command.speed_mps if helm.command else math.nan,
