@@ -10,6 +10,7 @@ from rlca.assessment.scoring import score
 from rlca.helm.modes import Mode
 from rlca.rig.boat import Conditions, Fault, Rig, Spell
 from rlca.state import ORDER, blank
+from rlca.vessel.heading_control import water_speed
 
 ARRIVED = "arrived at the route's end"
 THROTTLES = pytest.mark.parametrize("link", [{"throttle": "ros"}, MAVLINK], ids=["driver", "mavlink"])
@@ -47,7 +48,7 @@ def test_dead_reckoning_follows_a_turn_with_a_warning(boat):
     assert (boat.helm.account, boat.helm.alarm) == ("following the route; no fix: on dead reckoning", False)
     own, truth = boat.helm.inputs.own, boat.rig.simulator.voyage(0, 0).track
     assert truth[-1, 3] > 60
-    assert math.dist((own["east_m"], own["north_m"] + 5.6 * 0.1), truth[-1, 1:3]) < 3
+    assert math.dist((own["east_m"], own["north_m"]), truth[-1, 1:3] - truth[1, 1:3]) < 3  # From the first fix.
     boat.run(3)
     assert boat.helm.account == "following the route"
 
@@ -73,6 +74,12 @@ def test_the_slowest_instruments_with_losses_and_uneven_steps_bar_nothing(boat):
         lines.clear()
         refused += boat.helm.refusals(now_s)
     assert (boat.helm.mode, refused) == (Mode.ENGAGED, [])
+
+
+def test_yawing_in_waves_does_not_turn_her_speed_into_drift(boat):
+    boat = engaged(boat(rig=Rig(in_tide(0), LANXIN, conditions=Conditions(yaw_deg=5))))
+    boat.run(120)
+    assert water_speed(boat.helm.inputs.own) == pytest.approx(2.5, abs=0.1)
 
 
 def test_she_arrives_in_a_fair_tide(boat):

@@ -29,9 +29,11 @@ class BoatStack:
     def advance(self, lines: Iterable[str], now_s: float) -> None:
         """Hear these sentences and steer. The steps may be uneven, up to a quarter of a second."""
         helm = self.helm
+        is_due = now_s - self._health_s >= _HEALTH_PERIOD_S
         for line in (*lines, *helm.gear.poll(now_s)):
             self._fusion.consume(line, now_s, LINK)
-        if now_s - self._health_s >= _HEALTH_PERIOD_S:
+            is_due |= "HTD," in line  # The helm must know of an override at once.
+        if is_due:
             self._health_s = now_s
             helm.see_health(self._fusion.health(now_s), now_s, now_s)
         if int(now_s) != self._second and self.planner:

@@ -1,7 +1,8 @@
 """Smooths our own compass and GNSS, and separates the drift from our way through the water.
 
 With no speed log, only the drift across the heading shows in one fix. A two-state Kalman filter gathers those views, so
-the whole vector is known after one alteration of course.
+the whole vector is known after one alteration of course. Yawing in waves is no alteration: the bow swings and the track
+does not, which would make all of our speed look like drift.
 """
 
 import math
@@ -12,7 +13,7 @@ from rlca.state import Record, layout
 
 OWN_FILTER = layout(
     "heading_s yaw_rad rate_s yaw_rate_radps rudder_rad fix_s place_s east_m north_m speed_mps"
-    " drift_east_mps drift_north_mps drift_ee drift_en drift_nn"
+    " drift_east_mps drift_north_mps drift_ee drift_en drift_nn leg_rad altered_s"
 )
 """`heading_s`, `rate_s` and `fix_s` are the times of the last readings, and `place_s` is that of the position. Write
 `rudder_rad` directly."""
@@ -26,12 +27,14 @@ _DRIFT_MPS = 0.5
 _DRIFT_CHANGE_M2_PER_S3 = 2e-5
 _LEAST_SIGMA_MPS = 0.02
 _SURPRISE_SIGMAS = 4.0
+_ALTERATION_RAD, _ALTERATION_S = math.radians(22.0), 8.0
 
 
 @kernel
 def reset(state: Record) -> None:
     """Forget everything. A new filter needs this once."""
     state.heading_s = state.rate_s = state.fix_s = state.place_s = -math.inf
+    state.altered_s, state.leg_rad = -math.inf, 0.0
     state.yaw_rad = state.yaw_rate_radps = state.rudder_rad = 0.0
     state.east_m = state.north_m = state.speed_mps = 0.0
     state.drift_east_mps = state.drift_north_mps = state.drift_en = 0.0
@@ -75,7 +78,14 @@ def update_fix(
     dt_s = max(time_s - state.fix_s, 0.0)
     yaw_rad = _yaw_at(state, time_s)
     x, y = math.cos(yaw_rad), math.sin(yaw_rad)
-    _update_drift(state, min(dt_s, _STALE_S), -y, x, x * v_north_mps - y * v_east_mps, accuracy.fix_mps)
+    if dt_s == math.inf:
+        state.leg_rad = yaw_rad
+    if abs(wrap(yaw_rad - state.leg_rad)) > _ALTERATION_RAD:
+        state.altered_s = time_s
+    if time_s - state.altered_s < _ALTERATION_S:
+        state.leg_rad = yaw_rad
+    across_mps = x * (v_north_mps - state.drift_north_mps) - y * (v_east_mps - state.drift_east_mps)
+    _update_drift(state, min(dt_s, _STALE_S), across_mps, accuracy.fix_mps)
     speed_mps = x * (v_east_mps - state.drift_east_mps) + y * (v_north_mps - state.drift_north_mps)
     if dt_s > _STALE_S:
         state.east_m, state.north_m, state.speed_mps = east_m, north_m, speed_mps
@@ -114,11 +124,11 @@ def _yaw_at(state: Record, time_s: float) -> float:
 
 
 @kernel
-def _update_drift(state: Record, dt_s: float, x: float, y: float, across_mps: float, sigma_mps: float) -> None:
-    """Take in the velocity along (x, y), which is square to the heading."""
+def _update_drift(state: Record, dt_s: float, innovation: float, sigma_mps: float) -> None:
+    """Take in the velocity across the heading that the drift does not yet explain, as a view across the leg."""
+    x, y = -math.sin(state.leg_rad), math.cos(state.leg_rad)
     # In a turn the hull skids, and the fix lags the compass.
     noise = sigma_mps**2 + _LEAST_SIGMA_MPS**2 + (state.speed_mps * state.yaw_rate_radps) ** 2
-    innovation = across_mps - x * state.drift_east_mps - y * state.drift_north_mps
     expected = x * x * state.drift_ee + 2.0 * x * y * state.drift_en + y * y * state.drift_nn
     change = _DRIFT_CHANGE_M2_PER_S3 * dt_s
     if innovation**2 > _SURPRISE_SIGMAS**2 * (expected + noise):
