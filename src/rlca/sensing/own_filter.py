@@ -13,7 +13,7 @@ from rlca.state import Record, layout
 
 OWN_FILTER = layout(
     "heading_s yaw_rad rate_s yaw_rate_radps rudder_rad fix_s place_s east_m north_m speed_mps"
-    " drift_east_mps drift_north_mps drift_ee drift_en drift_nn leg_rad altered_s"
+    " drift_east_mps drift_north_mps drift_ee drift_en drift_nn leg_rad altered_s scatter"
 )
 """`heading_s`, `rate_s` and `fix_s` are the times of the last readings, and `place_s` is that of the position. Write
 `rudder_rad` directly."""
@@ -27,6 +27,7 @@ _DRIFT_MPS = 0.5
 _DRIFT_CHANGE_M2_PER_S3 = 2e-5
 _LEAST_SIGMA_MPS = 0.02
 _SURPRISE_SIGMAS = 4.0
+_SCATTER_TIME_S = 30.0
 _ALTERATION_RAD, _ALTERATION_S = math.radians(22.0), 8.0
 
 
@@ -34,7 +35,7 @@ _ALTERATION_RAD, _ALTERATION_S = math.radians(22.0), 8.0
 def reset(state: Record) -> None:
     """Forget everything. A new filter needs this once."""
     state.heading_s = state.rate_s = state.fix_s = state.place_s = -math.inf
-    state.altered_s, state.leg_rad = -math.inf, 0.0
+    state.altered_s, state.leg_rad, state.scatter = -math.inf, 0.0, 0.0
     state.yaw_rad = state.yaw_rate_radps = state.rudder_rad = 0.0
     state.east_m = state.north_m = state.speed_mps = 0.0
     state.drift_east_mps = state.drift_north_mps = state.drift_en = 0.0
@@ -86,6 +87,8 @@ def update_fix(
         state.leg_rad = yaw_rad
     across_mps = x * (v_north_mps - state.drift_north_mps) - y * (v_east_mps - state.drift_east_mps)
     _update_drift(state, min(dt_s, _STALE_S), across_mps, accuracy.fix_mps)
+    if dt_s < _STALE_S and time_s - state.altered_s >= _ALTERATION_S:
+        state.scatter += (across_mps**2 - state.scatter) * dt_s / _SCATTER_TIME_S
     speed_mps = x * (v_east_mps - state.drift_east_mps) + y * (v_north_mps - state.drift_north_mps)
     if dt_s > _STALE_S:
         state.east_m, state.north_m, state.speed_mps = east_m, north_m, speed_mps
@@ -127,8 +130,8 @@ def _yaw_at(state: Record, time_s: float) -> float:
 def _update_drift(state: Record, dt_s: float, innovation: float, sigma_mps: float) -> None:
     """Take in the velocity across the heading that the drift does not yet explain, as a view across the leg."""
     x, y = -math.sin(state.leg_rad), math.cos(state.leg_rad)
-    # In a turn the hull skids, and the fix lags the compass.
-    noise = sigma_mps**2 + _LEAST_SIGMA_MPS**2 + (state.speed_mps * state.yaw_rate_radps) ** 2
+    # In a turn the hull skids, and the fix lags the compass. Waves show in the scatter on a steady course.
+    noise = max(sigma_mps**2 + _LEAST_SIGMA_MPS**2, state.scatter) + (state.speed_mps * state.yaw_rate_radps) ** 2
     expected = x * x * state.drift_ee + 2.0 * x * y * state.drift_en + y * y * state.drift_nn
     change = _DRIFT_CHANGE_M2_PER_S3 * dt_s
     if innovation**2 > _SURPRISE_SIGMAS**2 * (expected + noise):
