@@ -213,7 +213,10 @@ def test_a_second_boat_in_the_same_place_is_refused(boat):
 def test_a_fault_on_a_link_makes_the_boat_safe(boat, fault, reason):
     boat.provoke(lambda: boat.inject(fault), "fault", reason, boat.rig.spells.clear)
     assert boat.status.alarm
+    mended_s = boat.rig.simulator.time_s
     boat.assert_made_safe()
+    if fault is Fault.CLOCK_JUMP:  # It jumps back at the next fix, which the next test must not meet.
+        boat.until(lambda: boat.rig.simulator.time_s > mended_s + 2.5)
 
 
 def test_a_person_takes_over_by_the_autopilot_or_by_the_topic(boat):

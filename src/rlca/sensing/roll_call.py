@@ -5,7 +5,7 @@ from statistics import median_high
 
 import numpy as np
 
-from rlca.state import Record, Records
+from rlca.state import Record, Records, Status
 from rlca.units import NAUTICAL_MILE_M
 
 # Further off, or going away, a ship fades out in the ordinary course of things.
@@ -24,7 +24,7 @@ class RollCall:
 
     def call(self, now_s: float, own: Record | None, tracks: Records, ages_s: Records) -> None:
         self.silent_ships = 0
-        real = ~tracks["ghost"]
+        real = ~tracks["ghost"] & (tracks["status"] != Status.PERSON.value)  # A beacon speaks in bursts.
         if own is None or not real.any():
             return
         self.heard_s = max(self.heard_s, now_s - float(ages_s[real].min()))
