@@ -1,7 +1,7 @@
 """The boat graph, each node in its own process, against the rig in real time.
 
 Graphs are shared between tests, and the two encounters sail in the background while the faults are tried. The
-passage over UDP has the shipped limits. The others are more patient, so that a loaded machine adds no fault of its own.
+passage over UDP has the shipped limits. No test tries again.
 The times that faults take are checked on simulated time, in test_failsafes.py.
 """
 
@@ -168,7 +168,7 @@ def make_boat(tmp_path_factory):
 @pytest.fixture(scope="module")
 def boat(make_boat):
     links = free_udp(), free_udp(), free_udp()
-    limits = {f"{name}_timeout_s": 4.5 for name in ("fix", "heading", "order", "traffic")} | {"rudder_patience_s": 3}
+    limits = {"fix_timeout_s": 3.5, "traffic_timeout_s": 4.5}  # Shorter waits.
     return make_boat("faults", LONG_ENCOUNTER, links, limits).cast_off()
 
 
@@ -302,7 +302,7 @@ def test_a_bad_swap_leaves_the_old_route_and_policy_and_a_good_one_is_followed(b
     ("name", "reason"),
     [
         # The last order is older than the last word of the node that died, so it may be missed first.
-        ("fusion", "^(fusion node lost|heading lost|no assessment of the traffic|decision lost)"),
+        ("fusion", "^(fusion node lost|heading (lost|only just heard)|no assessment of the traffic|decision lost)"),
         ("risk", "^(no assessment of the traffic|decision lost)"),
         ("decision", "^decision (node )?lost"),
         ("helm", "the rudder node restarted in engaged mode"),

@@ -89,6 +89,7 @@ def test_a_dead_decision_node_is_a_fault(boat):
 def test_a_bad_order_is_a_fault_at_once(boat, flaw):
     boat = engaged(boat())
     boat.helm.inputs.see_order(blank(ORDER, **flaw), False, boat.now_s, boat.now_s)
+    boat.helm.inputs.see_order(blank(ORDER), False, boat.now_s, boat.now_s)  # A good one does not hide it.
     assert until_it_leaves(boat) <= 0.11
     assert "decision not finite" in boat.helm.reason
 

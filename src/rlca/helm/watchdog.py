@@ -17,6 +17,7 @@ class Input:
 
     _GAPS = 4
     _JITTER = 1.25
+    _FLAW_HOLDS_S = 0.5
     _LEAST_SPAN_S = 0.9  # Two reports at 1 Hz give a rate.
 
     def __init__(self, name: str, timeout_s: float, least_hz: float = 0.0) -> None:
@@ -24,7 +25,7 @@ class Input:
         self._first_s = -math.inf
         self.heard_s = -math.inf
         """When the last report was made."""
-        self._count, self._flaw = 0, ""
+        self._count, self._flaw, self._flawed_until_s = 0, "", -math.inf
         self._gaps_s: deque[float] = deque(maxlen=self._GAPS)
 
     def hear(self, made_s: float, count: int | None = None, flaw: str = "") -> None:
@@ -37,13 +38,17 @@ class Input:
             self._gaps_s.clear()
         else:
             self._gaps_s.append((made_s - self.heard_s) / (count - self._count))
-        self.heard_s, self._count, self._flaw = made_s, count, flaw
+        self.heard_s, self._count = made_s, count
+        if flaw:
+            self._flaw, self._flawed_until_s = flaw, math.inf
+        else:  # A good report that comes before the watchdog looks must not hide a flawed one.
+            self._flawed_until_s = min(self._flawed_until_s, made_s + self._FLAW_HOLDS_S)
 
     def problem(self, now_s: float, timeout_s: float | None = None) -> str:
         """Whether it is missing or flawed."""
         if now_s - self.heard_s > (timeout_s or self.timeout_s):
             return f"no {self.name}" if self.heard_s == -math.inf else f"{self.name} lost"
-        return self._flaw and f"{self.name} {self._flaw}"
+        return f"{self.name} {self._flaw}" if now_s < self._flawed_until_s else ""
 
     def slowness(self) -> str:
         if not self._least_hz:

@@ -27,6 +27,7 @@ from rlca.sensing.reports import (
     TurnRate,
     Variation,
 )
+from rlca.sensing.roll_call import RollCall
 from rlca.sensing.sentences import Sentence, find_sentence
 from rlca.sensing.settings import FusionSettings
 from rlca.sensing.targets import Targets
@@ -93,6 +94,7 @@ class Fusion:
         now_s = self._advance(time_s)
         own = self.own(time_s)
         tracks, reported, identities = self._targets.tracker.survey(now_s, own)
+        self._roll_call.call(now_s, own, tracks, reported["age_s"])
         readings, distress = self._own.readings(now_s), self._targets.beacons.alarms(now_s)
         return Picture(time_s, own, tracks, identities, self.frame, reported, readings, distress)
 
@@ -118,6 +120,8 @@ class Fusion:
             autopilot_mode=self._autopilot.mode,
             lost_ids=self._targets.tracker.pressing_ids,
             skipped=dict(self._skipped),
+            silent_ships=self._roll_call.silent_ships,
+            ships_age_s=age(self._roll_call.heard_s),
         )
 
     def aid_mmsis(self) -> list[int]:
@@ -130,6 +134,7 @@ class Fusion:
         self._targets.beacons = Beacons()
         self._assembler = ais.Assembler(self._skipped)
         self._heard = {name: [-math.inf] * 3 for name in self.settings.links}
+        self._roll_call = RollCall()
         self._now_s = self._autopilot_s = -math.inf
         self._autopilot = Autopilot(override=False, mode="")
         self._gnss_clock = Instrument()
