@@ -19,8 +19,8 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from rlca.rig.boat import Fault, Rig, Spell
-from rlca.rig.wiring import Wiring
+from rlca.simulation.rig.boat import Fault, Rig, TimedFault
+from rlca.simulation.rig.wiring import Wiring
 from rlca.simulation.scenario import OwnShip, Scenario, Target, Waypoint
 from rlca.vessel.description import load_vessel
 
@@ -104,10 +104,10 @@ def main() -> None:
             wait(lambda: orders[-10][0] > since_s and not any(order[2] for order in orders[-10:]))
             return orders[-10][0] - since_s
 
-        rig.spells.append(Spell(Fault.FIX_LOST, 0))
+        rig.timed_faults.append(TimedFault(Fault.FIX_LOST, 0))
         fixed_s = wiring.sent_s - rig.simulator.time_s % 1
         print(f"last fix to rudder amidships: {amidships_after_s(fixed_s):.2f} s")
-        rig.spells.clear()
+        rig.timed_faults.clear()
         engage()
         next(process for process in processes if name(process) == "helm").kill()
         print(f"kill -9 of the helm node to rudder amidships: {amidships_after_s(time.monotonic()):.2f} s")

@@ -15,14 +15,14 @@ from pathlib import Path
 
 import psutil
 
-from rlca.decision.policy import load_policy
+from rlca.decision.policies.policy import load_policy
 from rlca.helm.modes import Mode
-from rlca.helm.planner import Orders, Planner
 from rlca.helm.settings import HelmSettings
-from rlca.rig.boat import Conditions, Rig
-from rlca.rig.rehearsal import Rehearsal
-from rlca.rig.wiring import write_passage
-from rlca.sensing.routes import load_route
+from rlca.navigation.mission import Mission
+from rlca.navigation.route_file import load_route
+from rlca.simulation.rig.boat import Conditions, Rig
+from rlca.simulation.rig.rehearsal import Rehearsal
+from rlca.simulation.rig.wiring import write_passage
 from rlca.simulation.scenario import Current, OwnShip, Scenario, Target, Waypoint
 from rlca.vessel.description import load_vessel
 
@@ -56,9 +56,8 @@ def set_out(hours: int, seed: int, loss: float, burst: float) -> tuple[Rehearsal
     settings = HelmSettings(speed_mps=speed_mps, heartbeat="ros", **LINKS[link])
     with tempfile.TemporaryDirectory() as folder:
         route, area = write_passage(rig, Path(folder))
-        policy, throttle = load_policy("default"), settings.throttle_link
-        orders = Orders(policy, vessel, speed_mps, load_route(route), str(area), throttle=throttle)
-        boat = Rehearsal(rig, Planner(orders.checked()), settings, vessel)
+        mission = Mission(load_route(route), speed_mps, str(area), join=True)
+        boat = Rehearsal(rig, load_policy("default"), mission, settings, vessel)
         boat.run(5)
     if refusals := boat.helm.engage(boat.now_s):
         raise SystemExit(f"seed {seed}: {'; '.join(refusals)}")

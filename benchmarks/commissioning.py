@@ -11,22 +11,23 @@ from pathlib import Path
 
 import numpy as np
 
-from rlca.assessment.scoring import score
-from rlca.decision.policy import load_policy
-from rlca.helm.htc import htc
+from rlca.commissioning.identification import identify
+from rlca.commissioning.trial_log import read_trial
+from rlca.decision.policies.policy import load_policy
+from rlca.decision.settings import StackSettings
+from rlca.evaluation.scoring import score
+from rlca.helm.gear.htc import htc
 from rlca.helm.modes import Mode
-from rlca.helm.planner import Orders, Planner
 from rlca.helm.settings import HelmSettings
-from rlca.helm.trial_log import read_trial
-from rlca.rig.boat import Rig
-from rlca.rig.rehearsal import Rehearsal
-from rlca.rig.wiring import write_passage
-from rlca.sensing import encode
-from rlca.simulation.loop import Outfit, sail_through_nmea
+from rlca.navigation.mission import Mission
+from rlca.sensing.nmea import encode
+from rlca.simulation.loop import sail_through_nmea
+from rlca.simulation.rig.boat import Rig
+from rlca.simulation.rig.rehearsal import Rehearsal
+from rlca.simulation.rig.wiring import write_passage
 from rlca.simulation.scenarios import load_scenario, load_suite
 from rlca.simulation.simulator import START_UTC_S, Simulator
 from rlca.vessel.description import Vessel, load_vessel
-from rlca.vessel.identification import identify
 
 ASSUMED = load_vessel("lanxin")
 HULLS = {
@@ -41,8 +42,8 @@ def commission(truth: Vessel, folder: Path) -> Vessel:
     scenario, random = load_scenario("head_on").model_copy(update={"targets": []}), np.random.default_rng(0)
     rig = Rig(scenario, truth, sensors="realistic")
     rig.vessel = ASSUMED  # All that the helm knows before the trial.
-    orders = Orders(load_policy("vo"), ASSUMED, 5.6, None, str(write_passage(rig, folder)[1]))
-    boat = Rehearsal(rig, Planner(orders), HelmSettings(throttle="manual", speed_mps=5.6))
+    mission = Mission(None, 5.6, str(write_passage(rig, folder)[1]))
+    boat = Rehearsal(rig, load_policy("vo"), mission, HelmSettings(throttle="manual", speed_mps=5.6))
     boat.run(5)
     if refusals := boat.helm.start_trial(boat.now_s, "zigzag"):
         raise SystemExit("; ".join(refusals))
@@ -76,7 +77,7 @@ def main() -> None:
         verdicts = []
         for scenario in load_suite("imazu"):
             simulator = Simulator(scenario, truth)
-            decisions = sum(1 for _ in sail_through_nmea(simulator, Outfit(fitted, policy)))
+            decisions = sum(1 for _ in sail_through_nmea(simulator, StackSettings(fitted, policy)))
             verdicts.append(score(scenario, simulator.voyage(decisions, 0)))
         margins = [min((t.closest_m / t.safe_distance_m for t in v.targets), default=math.inf) for v in verdicts]
         clear = sum(verdict.arrived and margin >= 1 for verdict, margin in zip(verdicts, margins, strict=True))

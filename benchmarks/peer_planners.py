@@ -20,8 +20,8 @@ from colregs_planner.policies.vo_common import RolePassDistances
 from colregs_planner.prediction.vo_rollout import VOAgentConfig, make_vo_policy
 from colregs_planner.vessel.state import Intent, VesselState
 
-from rlca.assessment.scoring import true_fixes
 from rlca.defaults import SAFE_DISTANCE_M
+from rlca.evaluation.scoring import true_fixes
 from rlca.geometry import closest_within, wrap
 from rlca.risk.index import safe_distance
 from rlca.simulation.fleet import Voyage

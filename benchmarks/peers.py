@@ -18,14 +18,15 @@ from colregs_planner.vessel.state import VesselState
 from peer_planners import Contact, Kuwata, Search, make_helm, sail_peer
 
 from rlca import defaults
-from rlca.assessment.evaluation import evaluate
-from rlca.assessment.scoring import score
-from rlca.assessment.sources import open_suites
-from rlca.assessment.summary import Run, summarise
-from rlca.assessment.track_file import write_track
-from rlca.decision.navigator import Navigator
-from rlca.decision.policy import load_policy
+from rlca.decision.policies.policy import load_policy
+from rlca.decision.settings import StackSettings
+from rlca.decision.stage import DecisionStage
 from rlca.defaults import SAFE_DISTANCE_M
+from rlca.evaluation.runner import evaluate
+from rlca.evaluation.scoring import score
+from rlca.evaluation.sources import open_suites
+from rlca.evaluation.summary import Run, summarise
+from rlca.evaluation.track_file import write_track
 from rlca.parallel import run_jobs
 from rlca.risk.assessor import Assessor
 from rlca.state import OWN, TRACK, Records, blank
@@ -106,19 +107,22 @@ def pictures(count: int, seed: int, seconds: int) -> list[tuple[float, Records]]
 
 def our_decision_s(policy: str, guard: bool, count: int, crowds: int = 30) -> float:
     """Risk, network and guard, called as the boat's nodes call them."""
-    navigator, assessor = Navigator(load_policy(policy), VESSEL, [(0, 3000)], CRUISE_MPS, guard=guard), Assessor()
-    navigator.warm_up()
+    decider, assessor = (
+        DecisionStage(StackSettings(VESSEL, load_policy(policy), guard)).follow([(0, 3000)], CRUISE_MPS),
+        Assessor(),
+    )
+    decider.warm_up()
     spent_s, decisions = 0.0, 0
     for seed in range(crowds):
         series = [
             (blank(OWN, time_s=t, north_m=CRUISE_MPS * t, yaw_rad=math.pi / 2, v_north_mps=CRUISE_MPS), tracks)
             for t, tracks in pictures(count, seed, 20)
         ]
-        navigator.reset()
+        decider.reset()
         assessor.reset()
         started_s = time.process_time()
         for own, tracks in series:
-            navigator.decide(own, tracks, assessor.assess(own, tracks))
+            decider.decide(own, tracks, assessor.assess(own, tracks))
         spent_s, decisions = spent_s + time.process_time() - started_s, decisions + len(series)
     return spent_s / decisions
 

@@ -19,10 +19,10 @@ from pathlib import Path
 import numpy as np
 from measuring import RLCA, measure
 
-from rlca.sensing import encode
 from rlca.sensing.frame import LocalFrame
 from rlca.sensing.fusion import Fusion, FusionSettings
-from rlca.sensing.log import Log
+from rlca.sensing.nmea import encode
+from rlca.sensing.nmea.log import Log
 from rlca.simulation.generate import generate
 from rlca.simulation.plane import compass, towards
 from rlca.simulation.scenario import Scenario, Target

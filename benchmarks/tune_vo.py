@@ -11,9 +11,10 @@ from collections import Counter
 import numpy as np
 
 from rlca import defaults
-from rlca.assessment.scoring import Verdict, score
-from rlca.decision.policy import Policy
-from rlca.decision.velocity_obstacles import COSTS, planner
+from rlca.decision.policies.policy import Policy
+from rlca.decision.policies.velocity_obstacles import COSTS, planner
+from rlca.decision.settings import StackSettings
+from rlca.evaluation.scoring import Verdict, score
 from rlca.simulation.fleet import sail
 from rlca.simulation.generate import generate
 from rlca.vessel.description import load_vessel
@@ -38,7 +39,7 @@ def verdicts(candidates: list[dict[str, float]], seed: int, times: int = 1) -> l
     for number, (kind, count, vessel, sensors) in enumerate(TRIALS):
         scenarios = generate(kind, count * times, seed * len(TRIALS) + number)
         for costs, listed in zip(candidates, found, strict=True):
-            voyages = sail(scenarios, Policy("vo", planner(costs)), vessel, guard=False, sensors=sensors)
+            voyages = sail(scenarios, StackSettings(vessel, Policy("vo", planner(costs)), guard=False, sensors=sensors))
             listed += map(score, scenarios, voyages)
     return found
 

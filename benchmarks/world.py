@@ -8,10 +8,10 @@ import numpy as np
 from rlca.decision import observation
 from rlca.decision.actions import ACTIONS
 from rlca.defaults import SAFE_DISTANCE_M, VESSEL
-from rlca.simulation.batch import Bridge, consider, decide, look_out, make_bridge, man, steer
+from rlca.simulation.batch import StackState, consider, decide, make_stack, reset, sense, steer
 from rlca.simulation.generate import generate
-from rlca.simulation.stage import Stage
-from rlca.simulation.world import Sea, World
+from rlca.simulation.packing import PackedScenarios
+from rlca.simulation.world import World, WorldState
 from rlca.state import Floats
 from rlca.vessel.description import load_vessel
 
@@ -20,21 +20,23 @@ ALTER_EVERY_S = 30
 
 
 @numba.njit(_nrt=False)
-def run(stage: Stage, sea: Sea, bridge: Bridge, inputs: Floats, q_values: Floats, decides: bool) -> None:
+def run(
+    packed: PackedScenarios, world: WorldState, stack: StackState, inputs: Floats, q_values: Floats, decides: bool
+) -> None:
     """The boats alter course at random all the while, so that the hull always has something to integrate."""
     for slot in range(BOATS):
-        man(stage, sea, bridge, slot, SAFE_DISTANCE_M, True)
-        bridge.orders[slot].speed_mps = sea.motions[slot].speed_mps
+        reset(packed, world, stack, slot, SAFE_DISTANCE_M, True)
+        stack.decisions[slot].order.speed_mps = world.motions[slot].speed_mps
     for second in range(SECONDS):
         for slot in range(BOATS):
-            look_out(stage, sea, bridge, slot)
+            sense(packed, world, stack, slot)
             values = q_values[second // ALTER_EVERY_S, slot]
             if decides:
-                consider(stage, sea, bridge, slot, inputs[slot])
-                decide(sea, bridge, slot, values)
+                consider(packed, world, stack, slot, inputs[slot])
+                decide(packed, stack, slot, values)
             elif second % ALTER_EVERY_S == 0:
-                bridge.orders[slot].yaw_rad = sea.motions[slot].yaw_rad + 0.5 * values[0]
-            steer(stage, sea, bridge, slot)
+                stack.decisions[slot].order.yaw_rad = world.motions[slot].yaw_rad + 0.5 * values[0]
+            steer(packed, world, stack, slot)
 
 
 def main() -> None:
@@ -48,9 +50,9 @@ def main() -> None:
     ):
         times_s = []
         for _ in range(ROUNDS):
-            world = World(scenarios, vessel, sensors)
-            bridge, started_s = make_bridge(world.sea), time.process_time()
-            run(world.stage, world.sea, bridge, inputs, q_values, decides)
+            loaded = World(scenarios, vessel, sensors)
+            stack, started_s = make_stack(loaded.state), time.process_time()
+            run(loaded.packed, loaded.state, stack, inputs, q_values, decides)
             times_s.append(time.process_time() - started_s)
         print(f"{label}: {BOATS * SECONDS / np.median(times_s) / 1e6:.2f} M steps a second")
 

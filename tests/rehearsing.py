@@ -1,8 +1,8 @@
 """Helpers for tests of the boat's whole stack on simulated time."""
 
-from rlca.helm.gear import SAFE
+from rlca.helm.gear.link import SAFE
 from rlca.helm.modes import Mode
-from rlca.rig.boat import Spell
+from rlca.simulation.rig.boat import TimedFault
 from rlca.simulation.scenario import Scenario
 from rlca.vessel.description import load_vessel
 
@@ -34,7 +34,7 @@ def until_it_leaves(boat, mode=Mode.ENGAGED, longest_s=400):
 
 def inject(boat, fault, for_s=1e9):
     start_s = boat.rig.simulator.time_s + 0.05
-    boat.rig.spells.append(Spell(fault, start_s, start_s + for_s))
+    boat.rig.timed_faults.append(TimedFault(fault, start_s, start_s + for_s))
 
 
 def assert_keeps_sending_the_safe_order(boat):

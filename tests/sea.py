@@ -7,9 +7,9 @@ import pyproj
 
 from rlca.history.shadow import pictures
 from rlca.risk.assessor import Assessor
-from rlca.sensing import encode
 from rlca.sensing.fusion import Fusion, FusionSettings
-from rlca.sensing.log import Log
+from rlca.sensing.nmea import encode
+from rlca.sensing.nmea.log import Log
 from rlca.sensing.picture_file import picture_lines
 
 NOON_S = 1781524800.0  # 2026-06-15T12:00:00Z

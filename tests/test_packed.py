@@ -13,15 +13,15 @@ import zstandard
 from rich.progress import Progress
 
 from rlca import packed, resources
-from rlca.decision.area_file import load_area
+from rlca.commissioning.trial_log import read_trial
 from rlca.errors import InputError
-from rlca.helm.trial_log import read_trial
 from rlca.history import sources
 from rlca.history.archive import temporary_archive
+from rlca.navigation.area_file import load_area
+from rlca.navigation.route_file import load_route
 from rlca.recording.bag_reader import Bag, is_bag
-from rlca.sensing import encode
-from rlca.sensing.log import Log
-from rlca.sensing.routes import load_route
+from rlca.sensing.nmea import encode
+from rlca.sensing.nmea.log import Log
 from rlca.simulation.scenarios import load_suite
 
 BAG = Path(__file__).parent / "recording/format_1"

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from rlca.decision.area_file import load_area
 from rlca.errors import InputError
+from rlca.navigation.area_file import load_area
 from rlca.sensing.frame import LocalFrame
 
 

@@ -5,34 +5,36 @@ import math
 import numpy as np
 import pytest
 import shapely
+from stages import decider
 
-from rlca.assessment.outing import Outing
 from rlca.assessment.passages import passages
+from rlca.assessment.simulated_run import SimulatedRun
 from rlca.assessment.timeline import timeline
 from rlca.decision.actions import ALTERATIONS
-from rlca.decision.area import Area
-from rlca.decision.navigator import Navigator
-from rlca.decision.policy import Policy, load_policy
+from rlca.decision.policies.policy import Policy, load_policy
+from rlca.decision.settings import StackSettings
+from rlca.navigation.area import Area
 from rlca.risk.assessor import Assessor
-from rlca.simulation.loop import Outfit
 from rlca.simulation.scenario import Scenario
 from rlca.state import OWN, TRACK, Role, Status, blank
-from rlca.vessel.autopilot import Autopilot
 from rlca.vessel.description import load_vessel
 from rlca.vessel.hull import MOTION, step
+from rlca.vessel.rudder_loop import RudderLoop
 
 LANXIN = load_vessel("lanxin")
 BLIND = Policy("blind", load_policy("hold").q_values)
 CORNER = [{"east_m": 0, "north_m": 1200}, {"east_m": 500, "north_m": 1200}]
 
 
-def sailed(out, route, targets, policy="default", **outfit):
+def sailed(out, route, targets, policy="default", **settings):
     own = {"east_m": 0, "north_m": 0, "heading_deg": 0, "speed_mps": 2.5}
     numbered = [{"id": number, **target} for number, target in enumerate(targets, 1)]
     scenario = Scenario.model_validate({"name": "case", "own": own, "route": route, "targets": numbered})
-    outing = Outing(scenario, Outfit(LANXIN, load_policy(policy), safe_distance_m=50, **outfit), 0, out)
-    outing.sail()
-    return outing.book, np.loadtxt(out / "own.csv", delimiter=",", skiprows=1)
+    simulated = SimulatedRun(
+        scenario, StackSettings(LANXIN, load_policy(policy), safe_distance_m=50, **settings), 0, out
+    )
+    simulated.sail()
+    return simulated.book, np.loadtxt(out / "own.csv", delimiter=",", skiprows=1)
 
 
 def one(**fields):
@@ -89,12 +91,12 @@ def test_a_person_in_the_water_gets_a_wide_berth():
 
 def test_a_turn_to_port_is_dropped_when_even_a_doubtful_role_is_taken():
     to_port = Policy("to port", lambda _: np.array([[-offset for offset, _ in ALTERATIONS]], np.float32))
-    navigator, assessor, orders = Navigator(to_port, LANXIN, [(3000, 0)], 5.0), Assessor(), []
+    stage, assessor, orders = decider(to_port, LANXIN, [(3000, 0)], 5.0), Assessor(), []
     for second, (north_m, v_north_mps) in enumerate([(200, -0.55), (200, -1.1), (199, -1.1)]):
         own = blank(OWN, time_s=second, v_east_mps=5)
         tracks = one(east_m=1800, north_m=north_m, v_east_mps=-5, v_north_mps=v_north_mps - 0.25 * (second == 0))
         encounters = assessor.assess(own, tracks)
-        orders.append(navigator.decide(own, tracks, encounters).order["yaw_rad"])
+        orders.append(stage.decide(own, tracks, encounters).order["yaw_rad"])
     assert encounters["role"] == [Role.DOUBTFUL]
     assert orders[-1] <= 0
 
@@ -102,7 +104,7 @@ def test_a_turn_to_port_is_dropped_when_even_a_doubtful_role_is_taken():
 @pytest.mark.parametrize("field", ["rudder_rad", "yaw_rate_radps", "east_m", "drift_east_mps"])
 def test_the_guard_takes_a_value_that_is_not_finite_as_unsafe(field):
     own, tracks = blank(OWN, v_east_mps=5, **{field: math.nan}), one(east_m=150, v_east_mps=-5)
-    decision = Navigator(BLIND, LANXIN, [(2000, 0)], 5.0).decide(own, tracks, Assessor().assess(own, tracks))
+    decision = decider(BLIND, LANXIN, [(2000, 0)], 5.0).decide(own, tracks, Assessor().assess(own, tracks))
     assert decision.reason == "guard: the picture is not finite: stop"
     assert decision.order["speed_mps"] == 0
 
@@ -110,18 +112,18 @@ def test_the_guard_takes_a_value_that_is_not_finite_as_unsafe(field):
 @pytest.mark.parametrize(("fix_age_s", "is_guarded"), [(1.0, False), (9.0, True)])
 def test_margins_grow_on_dead_reckoning(fix_age_s, is_guarded):
     own, tracks = blank(OWN, v_east_mps=5, fix_age_s=fix_age_s), one(east_m=200, north_m=35, v_east_mps=-5)
-    decision = Navigator(BLIND, LANXIN, [(2000, 0)], 5.0).decide(own, tracks, Assessor().assess(own, tracks))
+    decision = decider(BLIND, LANXIN, [(2000, 0)], 5.0).decide(own, tracks, Assessor().assess(own, tracks))
     assert decision.guarded == is_guarded
 
 
 @pytest.mark.parametrize("made_mps", [3.0, 7.0])
 def test_the_guard_predicts_with_the_speed_that_the_boat_really_makes(made_mps):
     """At the 5 m/s ordered she would pass clear. At the speed that she makes, the two meet in 20 s."""
-    navigator, nobody = Navigator(BLIND, LANXIN, [(5000, 0)], 5.0), np.zeros(0, TRACK)
+    stage, nobody = decider(BLIND, LANXIN, [(5000, 0)], 5.0), np.zeros(0, TRACK)
     for second in range(60):
         own = blank(OWN, time_s=second, v_east_mps=made_mps)
         tracks = one(east_m=20 * made_mps, north_m=-200, v_north_mps=10) if second == 59 else nobody
-        decision = navigator.decide(own, tracks, Assessor().assess(own, tracks))
+        decision = stage.decide(own, tracks, Assessor().assess(own, tracks))
     assert decision.guarded
 
 
@@ -129,13 +131,13 @@ def test_the_guard_predicts_with_the_speed_that_the_boat_really_makes(made_mps):
 def test_a_sluggish_hull_stays_inside_the_area_at_a_corner(throttle):
     vessel = LANXIN.model_copy(update={"k_per_s": 0.3, "t_s": 2.5, "rudder_rate_degps": 4.0})
     area = Area([shapely.box(-100, -200, 625, 700)], [])
-    navigator = Navigator(BLIND, vessel, [(600, 0), (560, 600)], 5.0, area=area, throttle=throttle)
-    motion, autopilot, nobody = blank(MOTION, speed_mps=5.0), Autopilot(vessel), np.zeros(0, TRACK)
+    stage = decider(BLIND, vessel, [(600, 0), (560, 600)], 5.0, area=area, throttle=throttle)
+    motion, autopilot, nobody = blank(MOTION, speed_mps=5.0), RudderLoop(vessel), np.zeros(0, TRACK)
     for tick in range(4000):
         east, north, yaw, rate, rudder, speed = motion.item()
         own = blank(OWN, time_s=tick / 10, east_m=east, north_m=north, yaw_rad=yaw, yaw_rate_radps=rate)
         own["rudder_rad"], own["v_east_mps"], own["v_north_mps"] = rudder, speed * math.cos(yaw), speed * math.sin(yaw)
-        if tick % 10 == 0 and (decision := navigator.decide(own, nobody, Assessor().assess(own, nobody))).arrived:
+        if tick % 10 == 0 and (decision := stage.decide(own, nobody, Assessor().assess(own, nobody))).arrived:
             break
         assert area.contains(east, north)
         step(motion, vessel.hull(), autopilot.steer(own, decision.order, 0.1), decision.order["speed_mps"], 0, 0, 0.1)

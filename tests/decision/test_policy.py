@@ -10,7 +10,7 @@ import pytest
 from rlca import resources
 from rlca.decision import observation
 from rlca.decision.actions import ACTIONS
-from rlca.decision.policy import load_policy
+from rlca.decision.policies.policy import load_policy
 from rlca.errors import InputError
 from rlca.vessel.description import load_vessel
 
@@ -64,7 +64,7 @@ def test_weights_in_a_second_file_are_refused_even_from_the_folder_that_holds_it
 
 def test_onnx_runtime_keeps_no_telemetry(tmp_path):
     """Left alone, it stores a device id and a queue of events to upload in the user's cache folder."""
-    script = "from rlca.decision.policy import load_policy; load_policy('default')"
+    script = "from rlca.decision.policies.policy import load_policy; load_policy('default')"
     kept = {name: os.environ[name] for name in ("PYTHONPATH", "LD_LIBRARY_PATH") if name in os.environ}
     subprocess.run([sys.executable, "-c", script], env=kept | {"HOME": str(tmp_path)}, check=True)
     assert not list(tmp_path.rglob("*onnxruntime*"))

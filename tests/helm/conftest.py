@@ -1,13 +1,13 @@
 import pytest
 from rehearsing import LANXIN, empty_sea
 
-from rlca.decision.policy import load_policy
-from rlca.helm.planner import Orders, Planner
+from rlca.decision.policies.policy import load_policy
 from rlca.helm.settings import HelmSettings
-from rlca.rig.boat import Rig
-from rlca.rig.rehearsal import Rehearsal
-from rlca.rig.wiring import write_passage
-from rlca.sensing.routes import load_route
+from rlca.navigation.mission import Mission
+from rlca.navigation.route_file import load_route
+from rlca.simulation.rig.boat import Rig
+from rlca.simulation.rig.rehearsal import Rehearsal
+from rlca.simulation.rig.wiring import write_passage
 
 
 @pytest.fixture
@@ -19,10 +19,9 @@ def boat(tmp_path):
         route, area = write_passage(rig, tmp_path)
         settings = HelmSettings(**{"throttle": "manual", "speed_mps": rig.scenario.own.speed_mps, **settings})
         route_deg, area = None if "route" in lacks else load_route(route), "" if "area" in lacks else str(area)
-        orders = Orders(
-            load_policy(policy), vessel, settings.speed_mps, route_deg, area, throttle=settings.throttle_link
+        boat = Rehearsal(
+            rig, load_policy(policy), Mission(route_deg, settings.speed_mps, area, join=True), settings, vessel
         )
-        boat = Rehearsal(rig, Planner(orders.checked()), settings, vessel)
         boat.run(4)
         return boat
 

@@ -19,9 +19,9 @@ import pytest
 import yaml
 from ros_fixtures import DEADLINE_S, Started
 
-from rlca.assessment.scoring import score
-from rlca.rig.boat import Fault, Rig, Spell
-from rlca.rig.wiring import Wiring
+from rlca.evaluation.scoring import score
+from rlca.simulation.rig.boat import Fault, Rig, TimedFault
+from rlca.simulation.rig.wiring import Wiring
 from rlca.simulation.scenario import Scenario
 from rlca.vessel.description import load_vessel
 
@@ -101,7 +101,7 @@ class Boat:
 
     def engage(self):
         """Mend every fault, engage, and see orders arrive."""
-        self.rig.spells.clear()
+        self.rig.timed_faults.clear()
         self.status = None
         self.until(lambda: self.status and not self.status.refusals)
         assert self.client.command("engage") == (True, "engaged: following the route")
@@ -120,7 +120,7 @@ class Boat:
         assert re.search(reason, self.status.reason), self.graph.output
 
     def inject(self, fault):
-        self.rig.spells.append(Spell(fault, 0))
+        self.rig.timed_faults.append(TimedFault(fault, 0))
 
     def assert_made_safe(self):
         orders = len(self.orders)
@@ -211,7 +211,7 @@ def test_a_second_boat_in_the_same_place_is_refused(boat):
     ],
 )
 def test_a_fault_on_a_link_makes_the_boat_safe(boat, fault, reason):
-    boat.provoke(lambda: boat.inject(fault), "fault", reason, boat.rig.spells.clear)
+    boat.provoke(lambda: boat.inject(fault), "fault", reason, boat.rig.timed_faults.clear)
     assert boat.status.alarm
     mended_s = boat.rig.simulator.time_s
     boat.assert_made_safe()
@@ -271,7 +271,7 @@ def test_a_late_or_deactivated_decision_node_is_a_fault(boat):
 
 def test_a_bad_swap_leaves_the_old_route_and_policy_and_a_good_one_is_followed(boat):
     def route(name, east_m, north_m):
-        lat, lon = boat.rig.simulator.chart.to_geodetic(east_m, north_m)
+        lat, lon = boat.rig.simulator.placement.to_geodetic(east_m, north_m)
         (boat.folder / name).write_text(f'<gpx><rte><rtept lat="{lat}" lon="{lon}"/></rte></gpx>')
         return str(boat.folder / name)
 

@@ -13,8 +13,8 @@ import psutil
 from launch import LaunchDescription
 from launch.actions import IncludeLaunchDescription
 
-from rlca.rig.boat import Rig
-from rlca.rig.wiring import Wiring
+from rlca.simulation.rig.boat import Rig
+from rlca.simulation.rig.wiring import Wiring
 from rlca.simulation.scenarios import load_scenario
 from rlca.vessel.description import load_vessel
 from rlca_ros import topics

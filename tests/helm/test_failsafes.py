@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from rehearsing import LANXIN, assert_keeps_sending_the_safe_order, empty_sea, engaged, inject, until_it_leaves
 
-from rlca.assessment.scoring import score
+from rlca.evaluation.scoring import score
 from rlca.helm.modes import Mode
-from rlca.rig.boat import Fault, Rig, Spell
+from rlca.simulation.rig.boat import Fault, Rig, TimedFault
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import load_scenario
 from rlca.state import ORDER, blank
@@ -37,7 +37,7 @@ def test_a_fault_makes_the_boat_safe_until_the_operator_engages(boat, fault, rea
     assert boat.helm.mode is Mode.FAULT
     assert reason in boat.helm.reason
     assert reason in "; ".join(boat.helm.engage(boat.now_s))
-    boat.rig.spells.clear()
+    boat.rig.timed_faults.clear()
     boat.run(5)
     assert_keeps_sending_the_safe_order(boat)
     assert (boat.helm.mode, boat.rig.rudder_order_rad) == (Mode.FAULT, 0)
@@ -71,7 +71,7 @@ def test_leaving_the_operating_area_is_a_fault(boat):
 
 def test_a_leap_of_the_fix_is_a_fault_even_when_fusion_comes_to_believe_it(boat):
     boat = engaged(boat())
-    boat.rig.spells.append(Spell(Fault.SWEPT_AWAY, 0))
+    boat.rig.timed_faults.append(TimedFault(Fault.SWEPT_AWAY, 0))
     boat.rig._swept_s = 20.0
     assert until_it_leaves(boat) <= 3.2
     assert boat.helm.reason == "position jumped"
@@ -79,7 +79,7 @@ def test_a_leap_of_the_fix_is_a_fault_even_when_fusion_comes_to_believe_it(boat)
 
 def test_a_dead_decision_node_is_a_fault(boat):
     boat = engaged(boat())
-    boat.planner = None
+    boat.decides = False
     assert until_it_leaves(boat) <= 2
     assert boat.helm.reason == "decision node lost"
     assert_keeps_sending_the_safe_order(boat)
@@ -115,7 +115,7 @@ def test_a_person_at_the_helm_wins_at_once_and_keeps_it(boat, fault):
     inject(boat, fault)
     assert until_it_leaves(boat) <= 0.21
     orders = boat.rig.orders
-    boat.rig.spells.clear()
+    boat.rig.timed_faults.clear()
     boat.run(10)
     assert (boat.helm.mode, boat.rig.orders, boat.helm.wants_stop) == (Mode.STANDBY, orders, False)
 
@@ -153,7 +153,7 @@ def test_standby_shows_its_order_and_sends_nothing(boat, fault):
     ],
 )
 def test_engaging_is_refused_with_the_reason(boat, options, fault, refusal):
-    boat = boat(rig=Rig(empty_sea(), LANXIN, [Spell(fault, 0)]), **options)
+    boat = boat(rig=Rig(empty_sea(), LANXIN, [TimedFault(fault, 0)]), **options)
     assert refusal in boat.helm.engage(boat.now_s)[0]
     assert (boat.helm.mode, boat.rig.orders) == (Mode.STANDBY, 0)
 

@@ -13,14 +13,14 @@ from hypothesis import strategies as st
 from pynmeagps import NMEAReader
 
 from rlca.errors import InputError
-from rlca.helm.gear import SAFE, Command
+from rlca.helm.gear.htc import htc, ordered_rad
+from rlca.helm.gear.link import SAFE, Command
+from rlca.helm.gear.opening import check_steering, open_gear
 from rlca.helm.heartbeat import hbt, wants_stop
-from rlca.helm.htc import htc, ordered_rad
 from rlca.helm.modes import Helm, Mode
 from rlca.helm.settings import HelmSettings
-from rlca.helm.steering import check_steering, open_gear
-from rlca.sensing import encode
-from rlca.sensing.sentences import find_sentence
+from rlca.sensing.nmea import encode
+from rlca.sensing.nmea.sentences import find_sentence
 from rlca.vessel.description import load_vessel
 
 LANXIN = load_vessel("lanxin")

@@ -3,13 +3,15 @@ import math
 import numpy as np
 import pytest
 
-from rlca.decision.policy import load_policy
-from rlca.helm.gear import Gear
+from rlca.decision.policies.policy import load_policy
+from rlca.decision.settings import StackSettings
+from rlca.decision.stage import DecisionStage
+from rlca.helm.gear.link import Gear
 from rlca.helm.memory import HelmMemory, after_start, remember
 from rlca.helm.modes import Helm
-from rlca.helm.planner import Orders, Planner
 from rlca.helm.settings import HelmSettings
 from rlca.helm.watchdog import LinkTimes, TrafficWatch
+from rlca.navigation.mission import Mission
 from rlca.sensing.frame import LocalFrame
 from rlca.sensing.fusion import Fusion, FusionSettings
 from rlca.simulation.ghosts import Ghosts
@@ -88,16 +90,14 @@ def test_a_torn_and_a_stored_memory(tmp_path, stored, fault):
 def test_the_route_survives_a_new_frame_and_a_policy_swap_and_out_and_back_is_not_skipped():
     frame, nothing = LocalFrame(55, 11), (np.zeros(0, TRACK), np.zeros(0, ENCOUNTER))
     route_deg = np.column_stack(frame.to_geodetic(np.zeros(2), np.array([500.0, 0.0])))
-    planner = Planner(Orders(load_policy("vo"), LANXIN, 5.0, route_deg))
+    stage = DecisionStage(StackSettings(LANXIN, load_policy("vo")), Mission(route_deg, 5.0, join=True))
 
     def heading_deg(origin, north_m):
         own = blank(OWN, north_m=north_m, yaw_rad=math.pi / 2, v_north_mps=5)
-        planner.survey(origin, own, *nothing)
-        planner.lay_route(own, join=True)
-        return round(90 - math.degrees(planner.decide(own, *nothing).order["yaw_rad"])) % 360
+        return round(90 - math.degrees(stage.decide(own, *nothing, origin).order["yaw_rad"])) % 360
 
     assert [heading_deg((55, 11), north_m) for north_m in (10, 400, 490)] == [0, 0, 180]
-    planner.change(Orders(load_policy("hold"), LANXIN, 5.0, route_deg))
+    stage.change(StackSettings(LANXIN, load_policy("hold")))
     assert heading_deg(frame.to_geodetic(0, 300), 0) == 180
 
 

@@ -6,9 +6,9 @@ import random
 import pytest
 from rehearsing import LANXIN, MAVLINK, empty_sea, engaged, inject, until_it_leaves
 
-from rlca.assessment.scoring import score
+from rlca.evaluation.scoring import score
 from rlca.helm.modes import Mode
-from rlca.rig.boat import Conditions, Fault, Rig, Spell
+from rlca.simulation.rig.boat import Conditions, Fault, Rig, TimedFault
 from rlca.state import ORDER, blank
 from rlca.vessel.heading_control import water_speed
 
@@ -25,7 +25,7 @@ def in_tide(speed_mps, *route):
 
 def order(boat, speed_mps, seconds, heading_deg=0):
     """Take the place of the decision stage's orders."""
-    boat.planner.decide = lambda *picture: None
+    boat.pipeline.decider.decide = lambda *picture: None
     given = blank(ORDER, yaw_rad=math.radians(90 - heading_deg), speed_mps=speed_mps)
     for _ in range(seconds):
         boat.helm.inputs.see_order(given, False, boat.now_s, boat.now_s)
@@ -35,7 +35,7 @@ def order(boat, speed_mps, seconds, heading_deg=0):
 def test_one_lost_fix_does_not_stop_her_keeping_clear_of_a_launch(boat):
     launch = {"id": 1, "east_m": -1200, "north_m": 600, "course_deg": 90, "speed_mps": 5, "length_m": 12}
     scenario = empty_sea((0, 900), speed_mps=2.5, targets=[launch])
-    boat = engaged(boat(rig=Rig(scenario, LANXIN, [Spell(Fault.FIX_LOST, 59.5, 60.5)]), policy="default"))
+    boat = engaged(boat(rig=Rig(scenario, LANXIN, [TimedFault(Fault.FIX_LOST, 59.5, 60.5)]), policy="default"))
     until_it_leaves(boat, longest_s=800)
     assert boat.helm.reason == ARRIVED
     assert score(scenario, boat.rig.simulator.voyage(0, 0)).targets[0].closest_m >= 50
@@ -150,7 +150,7 @@ def test_a_receiver_that_dies_behind_a_multiplexer_is_an_alarm_and_then_a_fault(
     assert (boat.helm.account, boat.helm.alarm) == ("following the route; all ships in range have fallen silent", True)
     boat.run(45)
     assert (boat.helm.mode, boat.helm.alarm) == (mode, True)
-    boat.rig.spells.clear()
+    boat.rig.timed_faults.clear()
     boat.run(3)
     assert boat.helm.engage(boat.now_s) == []
     assert not boat.helm.alarm

@@ -4,7 +4,7 @@ import pytest
 from rehearsing import MAVLINK, assert_keeps_sending_the_safe_order, empty_sea, engaged, inject, until_it_leaves
 
 from rlca.helm.modes import Mode
-from rlca.rig.boat import Fault
+from rlca.simulation.rig.boat import Fault
 
 
 def state(boat):

@@ -12,7 +12,7 @@ from rlca.cli import main
 from rlca.errors import InputError
 from rlca.history import sources, tables
 from rlca.history.archive import temporary_archive
-from rlca.sensing import encode
+from rlca.sensing.nmea import encode
 from rlca.simulation.scenarios import load_scenario
 
 AMERICAN = "MMSI,BaseDateTime,LAT,LON,SOG,COG,Heading,VesselName,Status,Length"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-from rlca.decision.policy import load_policy
+from rlca.decision.policies.policy import load_policy
 from rlca.learning.banana import FORWARD
 from rlca.learning.recipe import load_recipe
 from rlca.learning.trainer import train

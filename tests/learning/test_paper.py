@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from stages import sail
 
-from rlca.assessment.scoring import score
 from rlca.cli import main
 from rlca.decision.paper_observation import observe, size
-from rlca.decision.policy import load_policy
-from rlca.learning import study
+from rlca.decision.policies.policy import load_policy
+from rlca.evaluation.scoring import score
 from rlca.learning.recipe import Recipe, load_recipe
+from rlca.paper import study
 from rlca.parallel import run_jobs
 from rlca.risk.assessor import Assessor
-from rlca.simulation.fleet import sail
-from rlca.simulation.paper_arena import Arena, single_encounters
+from rlca.simulation.generators.paper_arena import Arena, single_encounters
 from rlca.simulation.plane import place, towards
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import load_suite

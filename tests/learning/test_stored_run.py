@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 import torch
+from stages import sail
 
-from rlca.assessment.scoring import score
 from rlca.cli import main
-from rlca.decision.policy import load_policy
+from rlca.decision.policies.policy import load_policy
 from rlca.errors import InputError
+from rlca.evaluation.scoring import score
 from rlca.learning.checkpoint import load_checkpoint
 from rlca.learning.run_folder import read_table
-from rlca.simulation.fleet import sail
 from rlca.simulation.scenarios import load_suite
 from rlca.vessel.description import load_vessel
 

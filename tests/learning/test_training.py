@@ -8,8 +8,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from rlca import resources
 from rlca.cli import main
-from rlca.decision.onnx_network import OnnxNetwork
-from rlca.decision.policy import load_policy
+from rlca.decision.policies.onnx_network import OnnxNetwork
+from rlca.decision.policies.policy import load_policy
 from rlca.errors import InputError
 from rlca.learning.checkpoint import load_checkpoint
 from rlca.learning.export import to_onnx

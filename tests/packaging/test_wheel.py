@@ -17,10 +17,10 @@ import sys
 sys.modules.update(torch=None, rclpy=None)
 from rlca import resources
 from rlca.cli import main
-from rlca.decision.policy import load_policy
+from rlca.decision.policies.policy import load_policy
 from rlca.simulation.scenarios import load_scenario
 from rlca.vessel.description import load_vessel
-import rlca.assessment.outing
+import rlca.assessment.simulated_run
 print(resources.share(), load_policy("default").name, load_vessel("lanxin").name, len(load_scenario("head_on").targets))
 main(["--version"])
 """

@@ -14,7 +14,7 @@ import yaml
 from pytest import approx
 
 from rlca.cli import main
-from rlca.decision.policy import load_policy
+from rlca.decision.policies.policy import load_policy
 from rlca.recording.bag_reader import Bag
 from rlca.recording.recorded_run import RecordedRun
 from rlca.recording.replay import replay

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from rlca.assessment import wording
+from rlca import wording
 from rlca.assessment.logbook import Logbook
 from rlca.assessment.passages import outcome, passages, passages_csv, print_passages
 from rlca.assessment.timeline import timeline

@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 from sea import MMSI, at
 
-from rlca.sensing import encode
 from rlca.sensing.fusion import Fusion, FusionSettings
+from rlca.sensing.nmea import encode
 
 pytest.importorskip("rlca_interfaces.msg", reason="needs the ROS workspace: use ./run test")
 

@@ -6,7 +6,7 @@ from pytest import approx
 from sea import MMSI, NOON_S, at, fused, shown, signed
 
 from rlca.cli import main
-from rlca.sensing import encode
+from rlca.sensing.nmea import encode
 
 OURS = MMSI + 8
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from pytest import approx
 from sea import GEOD, MMSI, NOON_S, at, fused, replayed, shown, signed
 
-from rlca.sensing import encode
 from rlca.sensing.frame import LocalFrame
-from rlca.sensing.links import by_line
-from rlca.sensing.proprietary import to_line
+from rlca.sensing.nmea import encode
+from rlca.sensing.nmea.links import by_line
+from rlca.sensing.nmea.proprietary import to_line
 from rlca.sensing.reports import Fix, Heading, Plot
 
 GOOD = [

@@ -3,8 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from rlca.sensing import own_filter, track_filter
+from rlca.sensing import own_filter
 from rlca.sensing.accuracy import REALISTIC
+from rlca.sensing.tracking import track_filter
 from rlca.state import OWN, TRACK, blank
 
 

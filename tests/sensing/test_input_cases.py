@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 from sea import GEOD, MMSI, NOON_S, at, fused, replayed, shown, signed
 
-from rlca.sensing import encode
+from rlca.sensing.nmea import encode
 from rlca.units import KNOT_MPS
 
 UNDER_WAY = "$GPRMC,120000.00,A,5500.000,N,01100.000,E,6.0,0.0,150626,,,A*5D"

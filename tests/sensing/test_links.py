@@ -7,8 +7,8 @@ import pytest
 from sea import NOON_S
 
 from rlca.errors import InputError
-from rlca.sensing import encode
-from rlca.sensing.links import Link, by_line, split_urls
+from rlca.sensing.nmea import encode
+from rlca.sensing.nmea.links import Link, by_line, split_urls
 
 DEADLINE_S = 30
 ONE, TWO = encode.hdt(1), encode.hdt(2)

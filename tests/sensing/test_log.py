@@ -6,8 +6,8 @@ from pyais import encode_dict
 from sea import MMSI, NOON_S, replayed, signed
 
 from rlca.errors import InputError
-from rlca.sensing import encode
-from rlca.sensing.log import Log
+from rlca.sensing.nmea import encode
+from rlca.sensing.nmea.log import Log
 
 SHIP = encode.vdm_position(MMSI, 55, 11, 0, 0)
 

@@ -4,8 +4,8 @@ import pytest
 from pytest import approx
 from sea import MMSI, NOON_S, at, fused, shown, signed
 
-from rlca.sensing import encode
-from rlca.sensing.proprietary import to_line
+from rlca.sensing.nmea import encode
+from rlca.sensing.nmea.proprietary import to_line
 from rlca.sensing.reports import Fix, Heading, Listening, TurnRate
 
 FIX = encode.rmc(NOON_S, 55, 11, 4, 90)

@@ -9,10 +9,10 @@ import pytest
 from pytest import approx
 from sea import MMSI, NOON_S, at, fused, replayed, shown, signed
 
-from rlca.sensing import encode
 from rlca.sensing.frame import LocalFrame
-from rlca.sensing.links import Link, by_line
-from rlca.sensing.proprietary import to_line
+from rlca.sensing.nmea import encode
+from rlca.sensing.nmea.links import Link, by_line
+from rlca.sensing.nmea.proprietary import to_line
 from rlca.sensing.reports import Fix
 
 PLACE = "5500.0,N,01100.0,E"

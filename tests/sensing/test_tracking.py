@@ -7,9 +7,10 @@ from pyais import encode_dict
 from pytest import approx
 from sea import MMSI, NOON_S, at, fused, shown, signed
 
-from rlca.sensing import encode, tracker
-from rlca.sensing.proprietary import to_line
+from rlca.sensing.nmea import encode
+from rlca.sensing.nmea.proprietary import to_line
 from rlca.sensing.reports import Plot
+from rlca.sensing.tracking import tracker
 from rlca.state import Status
 from rlca.units import KNOT_MPS
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from stages import sail
 
-from rlca.assessment.scoring import score
-from rlca.decision.policy import load_policy
+from rlca.decision.policies.policy import load_policy
+from rlca.evaluation.scoring import score
 from rlca.simulation import sensors
-from rlca.simulation.fleet import sail
 from rlca.simulation.generate import generate
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import load_scenario, load_suite
@@ -65,7 +65,7 @@ def test_realistic_reports_come_at_their_stated_rates_and_errors():
     ships = [{"id": 1, "length_m": 50, "speed_mps": 5}, {"id": 2, "speed_mps": 5}, {"id": 3, "speed_mps": 0.5}]
     sea = World(
         [northwards(targets=[{"east_m": 0, "north_m": 900, **ship} for ship in ships])], LANXIN, "realistic"
-    ).sea
+    ).state
     boat, heard, echoes = sea.boats[0], np.zeros(3), 0
     for time_s in range(18000):
         boat["time_s"] = time_s
@@ -92,7 +92,8 @@ def test_a_waypoint_beside_a_large_ship_at_anchor_is_rounded(policy, abeam_m):
     route = [{"east_m": 0, "north_m": 1500}, {"east_m": 2 * abeam_m, "north_m": 2800}]
     tanker = {"id": 1, "east_m": abeam_m, "north_m": 1500, "length_m": 180}
     (verdict,) = verdicts([northwards(route=route, targets=[tanker])], policy)
-    assert verdict.clean and verdict.time_ratio < 1.3
+    assert verdict.faults == ("missed_a_waypoint",) * (abs(abeam_m) < 375)  # It lies within her safe distance.
+    assert verdict.time_ratio < 1.3
 
 
 @pytest.mark.parametrize("beyond_m", [46, 50, 54])

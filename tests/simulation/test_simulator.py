@@ -1,15 +1,17 @@
 import math
+from functools import partial
 
 import numpy as np
 import pyais
 import pytest
 from pynmeagps import NMEAReader
+from stages import sail
 
 from rlca.cli import main
-from rlca.decision.policy import load_policy
+from rlca.decision.policies.policy import load_policy
+from rlca.decision.settings import StackSettings
 from rlca.errors import InputError
-from rlca.simulation.fleet import sail
-from rlca.simulation.loop import Outfit, sail_through_nmea
+from rlca.simulation.loop import Stack, sail_through_nmea
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.simulator import Simulator
 from rlca.vessel.description import load_vessel
@@ -25,9 +27,9 @@ def northbound(*targets, east_m=0, north_m=0, leg_m=600, **more):
 
 
 def sailed(scenario, policy="vo", vessel=LANXIN, sensors="ideal", seed=0):
-    outfit = Outfit(vessel, load_policy(policy), sensors=sensors)
-    simulator = Simulator(scenario, vessel, sensors=sensors, seed=seed, crew=outfit.crew)
-    ticks = list(sail_through_nmea(simulator, outfit))
+    settings = StackSettings(vessel, load_policy(policy), sensors=sensors)
+    simulator = Simulator(scenario, vessel, sensors=sensors, seed=seed, make_stack=partial(Stack, settings))
+    ticks = list(sail_through_nmea(simulator, settings))
     return simulator.voyage(len(ticks), 0), ticks
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from rlca.state import ORDER, OWN, Steering, blank
-from rlca.vessel.autopilot import Autopilot
 from rlca.vessel.description import load_vessel
 from rlca.vessel.hull import MOTION, STEP_S, step
+from rlca.vessel.rudder_loop import RudderLoop
 
 LANXIN = load_vessel("lanxin")
 
@@ -49,7 +49,7 @@ def test_speed_lags_its_order_and_the_current_sets_the_boat():
 
 
 def steer(believed, actual, turn_deg, seconds, speed_mps=5.6):
-    autopilot, motion, hull = Autopilot(believed), blank(MOTION, speed_mps=speed_mps), actual.hull()
+    autopilot, motion, hull = RudderLoop(believed), blank(MOTION, speed_mps=speed_mps), actual.hull()
     order = blank(ORDER, steering=Steering.HEADING, yaw_rad=math.radians(turn_deg))
     rows = []
     for _ in range(round(seconds / STEP_S)):

@@ -1,1 +1,1 @@
-"""Scoring and reports."""
+"""Reports and the live console."""

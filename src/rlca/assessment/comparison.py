@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from rlca.assessment import pages, tables
-from rlca.assessment.evaluation import Case
-from rlca.assessment.hindsight import logbook_of
+from rlca.assessment import pages
+from rlca.assessment.from_true_tracks import logbook_of
 from rlca.assessment.report import write_report
-from rlca.assessment.summary import Summary
+from rlca.evaluation import tables
+from rlca.evaluation.runner import Case
+from rlca.evaluation.summary import Summary
 
 
 def write_comparison(

@@ -12,7 +12,8 @@ from urllib.parse import urlsplit
 import waitress
 from waitress import wasyncore
 
-from rlca.assessment import pages, wording
+from rlca import wording
+from rlca.assessment import pages
 from rlca.state import Record, Records, Steering
 from rlca.units import UNIX_TIME_S
 

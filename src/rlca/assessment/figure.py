@@ -13,7 +13,8 @@ from matplotlib.patches import Circle, Polygon
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 
-from rlca.assessment import pages, wording
+from rlca import wording
+from rlca.assessment import pages
 from rlca.assessment.logbook import Logbook, by_target
 from rlca.assessment.passages import Passage, featured, outcome, passages
 from rlca.state import Records, Role

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from rlca.assessment import wording
+from rlca import wording
 from rlca.state import Floats, Record, Records, Role, Steering, layout
 
 if TYPE_CHECKING:
-    from rlca.assessment.scoring import Verdict
-    from rlca.decision.area import Area
-    from rlca.decision.navigator import Decision
+    from rlca.decision.answers import Decision
+    from rlca.evaluation.scoring import Verdict
+    from rlca.navigation.area import Area
 
 _OWN_FIELDS = (
     "east_m",
@@ -72,7 +72,7 @@ class Intent:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Waters:
     """A route and an area, from one entry on."""
 
     entry: int
@@ -104,7 +104,7 @@ class Logbook:
         """Fields of ENTRY that no instrument gave, such as the rudder in many logs."""
         self.notes: list[Note] = []
         self.intents: list[Intent] = []
-        self._earlier_plans: list[Plan] = []
+        self._earlier_plans: list[Waters] = []
         self._plan_entry = 0
         self._entries: list[tuple[float, ...]] = []
         self._pending: list[tuple[int, Records, Records | None]] = []
@@ -152,9 +152,9 @@ class Logbook:
             self._earlier_plans.append(self.plans()[-1])
         self.route, self.area, self._plan_entry = route, area, len(self._entries)
 
-    def plans(self) -> list[Plan]:
+    def plans(self) -> list[Waters]:
         """Each route and area in turn."""
-        return [*self._earlier_plans, Plan(self._plan_entry, self.route, self.area)]
+        return [*self._earlier_plans, Waters(self._plan_entry, self.route, self.area)]
 
     def entries(self) -> Records:
         """Every ENTRY."""

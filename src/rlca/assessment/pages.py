@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 from markupsafe import Markup
 
-from rlca import __version__
-from rlca.assessment import wording
+from rlca import __version__, wording
 from rlca.state import Floats, Role
 from rlca.units import KNOT_MPS, NAUTICAL_MILE_M
 
 if TYPE_CHECKING:
-    from rlca.decision.area import Area
+    from rlca.navigation.area import Area
 
 _WEB = Path(__file__).with_name("web")
 OWN_DOMAIN_M = 15.0

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from rlca.assessment import wording
+from rlca import wording
 from rlca.assessment.logbook import FAR_STRIDE, Logbook, by_target
 from rlca.state import Records, Role
 
 if TYPE_CHECKING:
-    from rlca.assessment.scoring import TargetVerdict
+    from rlca.evaluation.scoring import TargetVerdict
 
 Grade = Literal["good", "warning", "danger", "unknown"]
 _NOWHERE = (math.nan, math.nan)

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from rlca.assessment import pages, wording
+from rlca import wording
+from rlca.assessment import pages
 from rlca.assessment.logbook import FAR_STRIDE, Logbook
 from rlca.assessment.passages import Passage, featured, outcome, passages, passages_csv
 from rlca.assessment.timeline import timeline

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rlca.assessment import wording
+from rlca import wording
 from rlca.assessment.logbook import CLOCK_JUMP_S, Logbook, by_target
 from rlca.assessment.passages import Passage
 from rlca.state import Records, Role

@@ -11,8 +11,8 @@ from rlca.cli import options
 from rlca.errors import InputError
 
 if TYPE_CHECKING:
-    from rlca.assessment.evaluation import Case
-    from rlca.decision.policy import Policy
+    from rlca.decision.policies.policy import Policy
+    from rlca.evaluation.runner import Case
     from rlca.vessel.description import Vessel
 
 _LISTED_FAULTS = 5
@@ -52,11 +52,11 @@ def run(args: argparse.Namespace) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    from rlca.assessment import tables
-    from rlca.assessment.evaluation import evaluate
-    from rlca.assessment.sources import open_suites
-    from rlca.assessment.summary import summarise
-    from rlca.decision.policy import load_policy
+    from rlca.decision.policies.policy import load_policy
+    from rlca.evaluation import tables
+    from rlca.evaluation.runner import evaluate
+    from rlca.evaluation.sources import open_suites
+    from rlca.evaluation.summary import summarise
     from rlca.vessel.description import load_vessel
 
     vessel = load_vessel(args.vessel)
@@ -127,7 +127,7 @@ def _save_cases(cases: "list[Case]", folder: Path) -> "dict[Path, Case]":
 
     Returns the cases by the place for their reports.
     """
-    from rlca.assessment.track_file import write_track
+    from rlca.evaluation.track_file import write_track
     from rlca.simulation.scenarios import save_scenario
 
     for earlier in folder.glob("[0-9][0-9][0-9]_*.csv"):

@@ -70,7 +70,7 @@ def _show(status: Any, decision: Any) -> None:
 
 def _beat(url: str) -> None:
     from rlca.helm.heartbeat import PERIOD_S, hbt
-    from rlca.sensing.links import Link
+    from rlca.sensing.nmea.links import Link
 
     with Link(url, sending=True) as link:
         print("Sending heartbeats. Ctrl-C stops the boat.", flush=True)

@@ -36,21 +36,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     import contextlib
 
-    from rlca.assessment.scoring import score
-    from rlca.assessment.track_file import write_track
     from rlca.errors import InputError
+    from rlca.evaluation.scoring import score
+    from rlca.evaluation.track_file import write_track
     from rlca.outputs import output_folder
-    from rlca.rig.boat import Conditions, Rig, parse_spell
-    from rlca.rig.wiring import Wiring
+    from rlca.simulation.rig.boat import Conditions, Rig, parse_timed_fault
+    from rlca.simulation.rig.wiring import Wiring
     from rlca.simulation.scenarios import load_scenario
     from rlca.vessel.description import load_vessel
 
     for url in (args.nmea, args.steering, args.heartbeat):
         if "tcp:" in url:
             raise InputError(f"{url}: the rig speaks udp://, serial:// and pty")
-    scenario, spells = load_scenario(args.scenario), [parse_spell(text) for text in args.fault]
+    scenario, timed_faults = load_scenario(args.scenario), [parse_timed_fault(text) for text in args.fault]
     noise = {"sensors": args.sensors, "seed": args.seed, "conditions": Conditions(loss=args.loss)}
-    rig = Rig(scenario, load_vessel(args.vessel), spells, moored=args.start != "now", utc_s=time.time(), **noise)
+    rig = Rig(scenario, load_vessel(args.vessel), timed_faults, moored=args.start != "now", utc_s=time.time(), **noise)
     out = output_folder(args.out, "hil")
     out.mkdir(parents=True, exist_ok=True)
     active: set[str] = set()
@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> None:
         if rig.moored and rig.orders and args.start == "engaged":
             rig.moored = False
             print("First order heard: under way.", flush=True)
-        faults = {spell.fault.value for spell in spells if rig.has(spell.fault)}
+        faults = {timed.fault.value for timed in timed_faults if rig.has(timed.fault)}
         for fault in sorted(faults ^ active):
             print(f"{rig.simulator.time_s:.0f} s: {fault} {'begins' if fault in faults else 'ends'}", flush=True)
         active.symmetric_difference_update(faults ^ active)

@@ -10,7 +10,7 @@ from rlca.cli.options import within
 from rlca.errors import InputError
 
 if TYPE_CHECKING:
-    from rlca.vessel.identification import Fit, TrialLog
+    from rlca.commissioning.identification import Fit, TrialLog
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,9 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     import yaml
 
-    from rlca.helm.trial_log import read_trial
+    from rlca.commissioning.identification import identify
+    from rlca.commissioning.trial_log import read_trial
     from rlca.vessel.description import load_vessel
-    from rlca.vessel.identification import identify
 
     if args.out.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"{args.out}: a vessel file's name ends in .yaml")

@@ -44,7 +44,7 @@ def add_sailing_arguments(parser: argparse.ArgumentParser, *, several_policies: 
 
 
 def sailing_keywords(args: argparse.Namespace) -> dict[str, Any]:
-    """The sailing options, less the policy and the vessel, as keywords of `rlca.simulation.fleet.sail`."""
+    """The sailing options, less the policy and the vessel, as the seed and keywords of `StackSettings`."""
     return {
         "guard": args.guard,
         "throttle": args.throttle,

@@ -10,22 +10,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from rlca.assessment import wording
+from rlca import wording
 from rlca.assessment.logbook import Logbook
 from rlca.assessment.passages import passages
 from rlca.cli.options import within
-from rlca.decision.policy import load_policy
+from rlca.decision.policies.policy import load_policy
+from rlca.decision.settings import StackSettings
 from rlca.errors import InputError
-from rlca.history.shadow import Shadow, Step, pictures
+from rlca.history.shadow import Shadow, pictures
 from rlca.outputs import output_folder
+from rlca.pipeline import Cycle, Pipeline
 from rlca.recording.bag_reader import is_bag
 from rlca.recording.recorded_run import RecordedRun
-from rlca.recording.replay import outfit_of, replay, usual_outfit
+from rlca.recording.replay import replay, settings_of, usual_settings
 from rlca.recording.review import Review
-from rlca.sensing.beacons import BEACONS
 from rlca.sensing.fusion import Fusion, FusionSettings, Picture
-from rlca.sensing.log import Log
-from rlca.simulation.loop import Outfit
+from rlca.sensing.nmea.log import Log
+from rlca.sensing.tracking.beacons import BEACONS
 from rlca.units import NAUTICAL_MILE_M
 from rlca.vessel.description import load_vessel
 
@@ -67,11 +68,11 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"{args.picture}: is part of a bag, which the picture would overwrite")
     agrees = True
     if is_bag(args.log):
-        book, outfit, agrees = _replay_bag(args)
+        book, settings, agrees = _replay_bag(args)
     elif args.check:
         raise InputError(f"{args.log}: --check needs a bag, since a log holds no decisions")
     else:
-        book, outfit = _replay_log(args)
+        book, settings = _replay_log(args)
     out = output_folder(args.out, args.log.name)
     if args.out:
         from rlca.assessment.report import write_report
@@ -80,7 +81,7 @@ def run(args: argparse.Namespace) -> None:
     if args.what_if is not None:
         from rlca.recording.what_if import sail_again
 
-        book = sail_again(book, args.what_if, outfit, out / "what_if")
+        book = sail_again(book, args.what_if, settings, out / "what_if")
     if args.png:
         from rlca.assessment.figure import write_figure
 
@@ -90,13 +91,13 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _changes(args: argparse.Namespace) -> dict[str, Any]:
-    """The parts of an Outfit that were asked for."""
+    """The parts of the settings that were asked for."""
     policy, vessel = args.policy and load_policy(args.policy), args.vessel and load_vessel(args.vessel)
     changes = {"policy": policy, "vessel": vessel, "safe_distance_m": args.safe_distance}
     return {name: value for name, value in changes.items() if value}
 
 
-def _replay_bag(args: argparse.Namespace) -> tuple[Logbook, Outfit, bool]:
+def _replay_bag(args: argparse.Namespace) -> tuple[Logbook, StackSettings, bool]:
     """Also returns whether the bag was whole and had decisions to compare, and all agreed."""
     recorded, changes = RecordedRun(args.log), _changes(args)
     review = Review(recorded)
@@ -105,17 +106,17 @@ def _replay_bag(args: argparse.Namespace) -> tuple[Logbook, Outfit, bool]:
     print_encounters(review.book)
     print("\n".join(findings))
     agrees = bool(review.regression.compared) and not review.regression.differences and not recorded.damage
-    return review.book, outfit_of(recorded, recorded.setups.get("decision", [None])[-1], changes), agrees
+    return review.book, settings_of(recorded, recorded.setups.get("decision", [None])[-1], changes), agrees
 
 
-def _replay_log(args: argparse.Namespace) -> tuple[Logbook, Outfit]:
-    log, outfit = Log(args.log), usual_outfit(_changes(args))
+def _replay_log(args: argparse.Namespace) -> tuple[Logbook, StackSettings]:
+    log, settings = Log(args.log), usual_settings(_changes(args))
     if not log.has_sentences:
         raise InputError(f"{args.log}: no NMEA sentence with a right checksum at its start")
-    fusion = Fusion(FusionSettings.aboard(outfit.vessel, own_mmsi=args.own_mmsi))
-    shadow = Shadow(outfit.policy, outfit.vessel, outfit.safe_distance_m)
-    facts = {"Policy": outfit.policy.name}
-    book = Logbook(args.log.name, utc=True, advisory=True, facts=facts, own_length_m=outfit.vessel.length_m)
+    pipeline = Pipeline(settings, sensing=FusionSettings.aboard(settings.vessel, own_mmsi=args.own_mmsi))
+    fusion, shadow = pipeline.fusion, Shadow(pipeline)
+    facts = {"Policy": settings.policy.name}
+    book = Logbook(args.log.name, utc=True, advisory=True, facts=facts, own_length_m=settings.vessel.length_m)
     made = itertools.chain.from_iterable(_batches(_noting_faults(pictures(log, fusion), fusion, book)))
     end_s = follow(map(shadow.step, made), book, args.picture, timed=log.timed)
     health = fusion.health(end_s)
@@ -128,7 +129,7 @@ def _replay_log(args: argparse.Namespace) -> tuple[Logbook, Outfit]:
             print(f"At the end, {problem}.")
     for reason, count in (Counter(health.skipped) + log.skipped).most_common():
         print(f"Skipped {count:,}: {reason}")
-    return book, outfit
+    return book, settings
 
 
 def _noting_faults(made: Iterable[Picture], fusion: Fusion, book: Logbook) -> Iterator[Picture]:
@@ -150,7 +151,7 @@ def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
     return iter(lambda: list(itertools.islice(rest, _BATCH)), [])
 
 
-def follow(steps: Iterable[Step], book: Logbook, picture_file: Path | None, *, timed: bool = True) -> float:
+def follow(steps: Iterable[Cycle], book: Logbook, picture_file: Path | None, *, timed: bool = True) -> float:
     """Enter each step in the logbook and in the picture file. Returns the time of the last."""
     time_s, calling = 0.0, set[str]()
     if picture_file:

@@ -7,7 +7,7 @@ from typing import Any
 from rlca.cli.options import add_parallel_arguments, within
 from rlca.cli.train import add_training_arguments, require_training_packages
 from rlca.errors import InputError
-from rlca.learning import study
+from rlca.paper import study
 
 FIGURES = range(14, 23)
 _SEEDS = 5
@@ -46,9 +46,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from rlca.decision.policy import load_policy
-    from rlca.learning import paper_results
+    from rlca.decision.policies.policy import load_policy
     from rlca.learning.recipe import load_recipe
+    from rlca.paper import results
     from rlca.parallel import run_jobs
 
     changes = dict(args.set) if args.full else _ECONOMIES | dict(args.set)
@@ -60,12 +60,12 @@ def run(args: argparse.Namespace) -> None:
     jobs = study.plan(args.figures, seeds, dict.fromkeys(args.without), changes, args.device)
     if jobs:
         require_training_packages()
-    sailed = args.figures & paper_results.ENCOUNTERS.keys()
+    sailed = args.figures & results.ENCOUNTERS.keys()
     policies = {number: load_policy(args.policy if number <= 20 else args.two_obstacle_policy) for number in sailed}
     args.out.mkdir(parents=True, exist_ok=True)
 
     if policies:
-        _print(paper_results.write_encounters(policies, recipe.vessel, args.out))
+        _print(results.write_encounters(policies, recipe.vessel, args.out))
     if jobs:
         rate = recipe.optimiser.updates_per_step
         print(f"Training {len(jobs)} runs of {recipe.budget.episodes} episodes, at {rate} updates a step.")
@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> None:
         for index, done in run_jobs(study.run_job, jobs, workers=args.workers, cluster=args.cluster, store=store):
             runs[index] = done
             print(f"{len(runs)}/{len(jobs)} {done.label}, seed {done.seed}: {done.progress.seconds:.0f} s", flush=True)
-        _print(paper_results.write_study([runs[index] for index in sorted(runs)], args.figures, args.out))
+        _print(results.write_study([runs[index] for index in sorted(runs)], args.figures, args.out))
     print(f"Figures and tables: {args.out}")
 
 

@@ -20,17 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     scenario = load_scenario(args.scenario)
 
-    from rlca.assessment.outing import Outing
-    from rlca.decision.policy import load_policy
-    from rlca.simulation.loop import Outfit
+    from rlca.assessment.simulated_run import SimulatedRun
+    from rlca.decision.policies.policy import load_policy
+    from rlca.decision.settings import StackSettings
     from rlca.vessel.description import load_vessel
 
     keywords = options.sailing_keywords(args)
     seed = keywords.pop("seed")
-    outfit = Outfit(load_vessel(args.vessel), load_policy(args.policy), **keywords)
-    outing = Outing(scenario, outfit, seed, output_folder(args.out, args.scenario))
-    outing.sail()
+    settings = StackSettings(load_vessel(args.vessel), load_policy(args.policy), **keywords)
+    simulated = SimulatedRun(scenario, settings, seed, output_folder(args.out, args.scenario))
+    simulated.sail()
     if args.png:
         from rlca.assessment.figure import write_figure
 
-        print(f"Picture: {write_figure(outing.book, args.png)}")
+        print(f"Picture: {write_figure(simulated.book, args.png)}")

@@ -6,15 +6,16 @@ Distances are in each target's safe distance D, and times in τ = D / cruise spe
 
 import math
 
+from rlca.colregs import roles
+from rlca.colregs.roles import CLEAR_DISTANCES
 from rlca.compiled import kernel
 from rlca.decision.actions import ACTIONS, FOLLOW, KEEP, carries_on
-from rlca.decision.berth import as_felt, at_rest, room_gain
-from rlca.decision.pilot import speed_at
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.geometry import clamp, closest_within, nearest_part, norm, time_to_cpa, wrap
-from rlca.risk import roles
+from rlca.navigation.route_following import speed_at
+from rlca.navigation.stationary_targets import at_rest, effective_miss, room_gain
 from rlca.risk.domain import nearest_offset
-from rlca.risk.encounter import APPARENT_FOR_S, CLEAR_DISTANCES, is_apparent, may_bar_port_turn, owes_action
+from rlca.risk.encounter import APPARENT_FOR_S, is_apparent, may_bar_port_turn, owes_action
 from rlca.state import Floats, Record, Records, Role, layout
 from rlca.vessel.heading_control import water_speed
 
@@ -49,7 +50,7 @@ OWN_START = ACTIONS * _ACTION_WIDTH
 TARGETS_START = OWN_START + len(OWN_FEATURES)
 SIZE = TARGETS_START + TARGETS * _TARGET_WIDTH
 
-OUTLOOK = layout(
+OUTCOMES = layout(
     "", features=("f8", (_ACTION_WIDTH, ACTIONS)), threat=("f8", (TARGETS,)), row=("i8", (TARGETS,)), forced="i8"
 )
 """Each action's features, and the rows of the most pressing targets (−1: none), most pressing first.
@@ -69,50 +70,56 @@ _FREE_DISTANCES = roles.CLOSE_QUARTERS_DISTANCES - 0.2
 
 @kernel
 def observe(
-    outlook: Record, options: Record, pilot: Record, own: Record, tracks: Records, encounters: Records, out: Floats
+    outcomes: Record,
+    candidates: Record,
+    guidance: Record,
+    own: Record,
+    tracks: Records,
+    encounters: Records,
+    out: Floats,
 ) -> None:
     """Fill the outlook, the policy's mask and the observation `out`, from options that have been laid out."""
-    features, cruise_mps = outlook.features, speed_at(pilot, 1.0)
+    features, cruise_mps = outcomes.features, speed_at(guidance, 1.0)
     for feature in range(_ACTION_WIDTH):
         for action in range(ACTIONS):
             features[feature, action] = 0.0
     for rank in range(TARGETS):
-        outlook.threat[rank], outlook.row[rank] = 0.0, -1
+        outcomes.threat[rank], outcomes.row[rank] = 0.0, -1
 
     for row in range(len(tracks)):
         track, encounter = tracks[row], encounters[row]
-        reach_m = (norm(track.v_east_mps, track.v_north_mps) + cruise_mps) * options.horizon_s[KEEP]
+        reach_m = (norm(track.v_east_mps, track.v_north_mps) + cruise_mps) * candidates.horizon_s[KEEP]
         reach_m += norm(encounter.long_east_m, encounter.long_north_m)
         if encounter.role != Role.NONE or encounter.range_m - reach_m < _IGNORED_DISTANCES * encounter.safe_distance_m:
-            _weigh_passes(outlook, options, own, track, encounter, cruise_mps)
-            _weigh_duties(outlook, options, pilot, own, track, encounter, cruise_mps)
-            _rank(outlook, row, _threat(options, own, track, encounter, cruise_mps))
+            _weigh_passes(outcomes, candidates, own, track, encounter, cruise_mps)
+            _weigh_duties(outcomes, candidates, guidance, own, track, encounter, cruise_mps)
+            _rank(outcomes, row, _threat(candidates, own, track, encounter, cruise_mps))
 
-    hold_s = _hold_time(pilot, own, encounters)
-    route_x, route_y = math.cos(pilot.route_yaw_rad), math.sin(pilot.route_yaw_rad)
-    outlook.forced = _forced(features, pilot)
+    hold_s = _hold_time(guidance, own, encounters)
+    route_x, route_y = math.cos(guidance.route_yaw_rad), math.sin(guidance.route_yaw_rad)
+    outcomes.forced = _forced(features, guidance)
     for action in range(ACTIONS):
-        ahead_mps = (options.v_east_mps[action] - own.drift_east_mps) * route_x
-        ahead_mps += (options.v_north_mps[action] - own.drift_north_mps) * route_y
+        ahead_mps = (candidates.v_east_mps[action] - own.drift_east_mps) * route_x
+        ahead_mps += (candidates.v_north_mps[action] - own.drift_north_mps) * route_y
         features[DELAY, action] = 1.0 - ahead_mps / cruise_mps
-        features[CHANGE, action] = not carries_on(pilot, action)
+        features[CHANGE, action] = not carries_on(guidance, action)
         features[BREAKS_HOLD, action] = hold_s > 0.0 and action != FOLLOW
-        features[TURN, action] = 0.5 * wrap(own.yaw_rad - options.yaw_rad[action])
-        features[OFFSET, action] = 0.5 * wrap(pilot.route_yaw_rad - options.yaw_rad[action])
-        features[SLOWING, action] = 1.0 - options.speed_share[action]
-        options.mask[action] = action == outlook.forced if outlook.forced >= 0 else options.possible[action]
+        features[TURN, action] = 0.5 * wrap(own.yaw_rad - candidates.yaw_rad[action])
+        features[OFFSET, action] = 0.5 * wrap(guidance.route_yaw_rad - candidates.yaw_rad[action])
+        features[SLOWING, action] = 1.0 - candidates.speed_share[action]
+        candidates.mask[action] = action == outcomes.forced if outcomes.forced >= 0 else candidates.possible[action]
         for feature in range(_ACTION_WIDTH):
             out[action * _ACTION_WIDTH + feature] = features[feature, action]
 
-    off_route_rad = pilot.route_yaw_rad - own.yaw_rad
+    off_route_rad = guidance.route_yaw_rad - own.yaw_rad
     own_features = (
         math.cos(off_route_rad) - 1.0,
         2.0 * math.sin(off_route_rad),
         2.0 * clamp(1.0 - water_speed(own) / cruise_mps, -1.0, 1.0),
-        1.0 * pilot.following,
-        1.0 * pilot.throttle,
-        min(options.lag_s[KEEP + 3] / 8.0, 3.0),
-        60.0 / (60.0 + options.horizon_s[FOLLOW]),
+        1.0 * guidance.following,
+        1.0 * guidance.throttle,
+        min(candidates.lag_s[KEEP + 3] / 8.0, 3.0),
+        60.0 / (60.0 + candidates.horizon_s[FOLLOW]),
         1.0 * (hold_s > 0.0),
         20.0 / (20.0 + hold_s) if hold_s > 0.0 else 0.0,
         math.log(clamp(cruise_mps, 1.0, 20.0) / 5.0),
@@ -120,12 +127,12 @@ def observe(
     for feature in range(len(own_features)):
         out[OWN_START + feature] = own_features[feature]
     for rank in range(TARGETS):
-        row, start = outlook.row[rank], TARGETS_START + rank * _TARGET_WIDTH
+        row, start = outcomes.row[rank], TARGETS_START + rank * _TARGET_WIDTH
         if row < 0:
             for feature in range(_TARGET_WIDTH):
                 out[start + feature] = 0.0
         else:
-            _describe(options, own, tracks[row], encounters[row], route_x, route_y, cruise_mps, out[start:])
+            _describe(candidates, own, tracks[row], encounters[row], route_x, route_y, cruise_mps, out[start:])
 
 
 @kernel
@@ -142,12 +149,12 @@ def track_crossing(x: float, y: float, vx: float, vy: float, her_x: float, her_y
 
 
 @kernel
-def _forced(features: Floats, pilot: Record) -> int:
+def _forced(features: Floats, guidance: Record) -> int:
     """An order stands for a while unless it proves unsafe or barred. With nobody to avoid, we follow the route."""
-    if pilot.time_s < pilot.committed_until_s:
+    if guidance.time_s < guidance.committed_until_s:
         for action in range(ACTIONS):
             is_sound = features[INTRUSION, action] < _URGENT_INTRUSION and features[PORT_TURN, action] == 0.0
-            if is_sound and carries_on(pilot, action):
+            if is_sound and carries_on(guidance, action):
                 return action
     concern = features[CLOSENESS, FOLLOW] + features[DANGER, FOLLOW]
     return FOLLOW if concern + features[WRONG_SIDE, FOLLOW] + features[ACTION_OWED, FOLLOW] == 0.0 else -1
@@ -160,35 +167,35 @@ def _urgency(time_s: float, tau_s: float) -> float:
 
 @kernel
 def _weigh_passes(
-    outlook: Record, options: Record, own: Record, track: Record, encounter: Record, cruise_mps: float
+    outcomes: Record, candidates: Record, own: Record, track: Record, encounter: Record, cruise_mps: float
 ) -> None:
     """How each action would pass one target. The loop has no branches, so that it compiles to vector instructions."""
-    features, scale = outlook.features, 1.0 / encounter.safe_distance_m
+    features, scale = outcomes.features, 1.0 / encounter.safe_distance_m
     tau_s = encounter.safe_distance_m / cruise_mps
     x, y = (track.east_m - own.east_m) * scale, (track.north_m - own.north_m) * scale
     her_x, her_y = track.v_east_mps * scale, track.v_north_mps * scale
     now_x, now_y = her_x - own.v_east_mps * scale, her_y - own.v_north_mps * scale
-    route_x, route_y = her_x - options.v_east_mps[FOLLOW] * scale, her_y - options.v_north_mps[FOLLOW] * scale
+    route_x, route_y = her_x - candidates.v_east_mps[FOLLOW] * scale, her_y - candidates.v_north_mps[FOLLOW] * scale
     bow_x, bow_y = encounter.bow_east_m * scale, encounter.bow_north_m * scale
     long_x, long_y = encounter.long_east_m * scale, encounter.long_north_m * scale
     rest, gain = at_rest(track), room_gain(track, encounter.safe_distance_m)
-    route_s, now_s = options.horizon_s[FOLLOW] - rest * options.overrun_s[FOLLOW], max(encounter.tcpa_s, 0.0)
+    route_s, now_s = candidates.horizon_s[FOLLOW] - rest * candidates.overrun_s[FOLLOW], max(encounter.tcpa_s, 0.0)
     doubt, doubt_rate = 2.0 * track.position_sigma_m * scale, 2.0 * track.velocity_sigma_mps * scale
     weight = duty_weight(encounter)
     to_port, astern = roles.passes_to_port(encounter.role), roles.passes_astern(encounter.role)
     sided = weight if to_port or encounter.role == Role.CROSSING_GIVE_WAY else 0.0
 
     for action in range(ACTIONS):
-        lag_s = options.lag_s[action]
-        span_s = max(options.horizon_s[action] - rest * options.overrun_s[action] - lag_s, 0.0)
+        lag_s = candidates.lag_s[action]
+        span_s = max(candidates.horizon_s[action] - rest * candidates.overrun_s[action] - lag_s, 0.0)
         early_s = min(now_s, lag_s)
         early = norm(x + now_x * early_s, y + now_y * early_s)
         px, py = x + now_x * lag_s, y + now_y * lag_s
-        vx, vy = her_x - options.v_east_mps[action] * scale, her_y - options.v_north_mps[action] * scale
+        vx, vy = her_x - candidates.v_east_mps[action] * scale, her_y - candidates.v_north_mps[action] * scale
         near_x, near_y = nearest_part(px + bow_x, py + bow_y, long_x, long_y, vx, vy, span_s)
         late, late_s = closest_within(near_x, near_y, vx, vy, span_s)
         closes = (late_s > 0.0) | (early_s > 0.0)
-        miss = as_felt(min(early, late), gain) if closes else 9.0
+        miss = effective_miss(min(early, late), gain) if closes else 9.0
         time_s = early_s if early < late else lag_s + late_s
         urgency = _urgency(time_s, tau_s)
         inside_s = math.sqrt(max(CLEAR_DISTANCES**2 - miss * miss, 0.0) / (vx * vx + vy * vy + 1e-9))
@@ -204,7 +211,7 @@ def _weigh_passes(
         px, py = px + vx * _RESUME_TIMES * tau_s, py + vy * _RESUME_TIMES * tau_s
         px, py = nearest_part(px + bow_x, py + bow_y, long_x, long_y, route_x, route_y, route_s)
         resumed, resumed_s = closest_within(px, py, route_x, route_y, route_s)
-        resumed = as_felt(resumed, gain)
+        resumed = effective_miss(resumed, gain)
         resumed_wrong = (sided > 0.5) & (px * route_y - py * route_x < 0.0)
         resume_gap = clamp(2.0 + (resumed if resumed_wrong else -resumed), 0.0, 6.0) / 3.0 if resumed_s > 0.0 else 0.0
 
@@ -218,27 +225,33 @@ def _weigh_passes(
 
 @kernel
 def _weigh_duties(
-    outlook: Record, options: Record, pilot: Record, own: Record, track: Record, encounter: Record, cruise_mps: float
+    outcomes: Record,
+    candidates: Record,
+    guidance: Record,
+    own: Record,
+    track: Record,
+    encounter: Record,
+    cruise_mps: float,
 ) -> None:
     """Which actions turn to port against the rules, and which give one target the apparent action that she is owed."""
-    features, weight = outlook.features, duty_weight(encounter)
+    features, weight = outcomes.features, duty_weight(encounter)
     if roles.bars_port_turn(encounter.role) or may_bar_port_turn(encounter, track):
-        opening_rad = pilot.route_yaw_rad if encounter.role == Role.NONE else encounter.opening_yaw_rad
+        opening_rad = guidance.route_yaw_rad if encounter.role == Role.NONE else encounter.opening_yaw_rad
         for action in range(ACTIONS):
-            yaw_rad = options.yaw_rad[action]
-            to_port_rad = min(wrap(yaw_rad - opening_rad), wrap(yaw_rad - pilot.route_yaw_rad))
+            yaw_rad = candidates.yaw_rad[action]
+            to_port_rad = min(wrap(yaw_rad - opening_rad), wrap(yaw_rad - guidance.route_yaw_rad))
             features[PORT_TURN, action] = max(features[PORT_TURN, action], weight * (to_port_rad > _PORT_TURN_RAD))
     if owes_action(encounter, own.time_s):
         owed = weight * (0.3 + _deadline(encounter, own, cruise_mps))
         x_m, y_m = track.east_m - own.east_m, track.north_m - own.north_m
         for action in range(ACTIONS):
-            vx_mps, vy_mps = options.v_east_mps[action], options.v_north_mps[action]
+            vx_mps, vy_mps = candidates.v_east_mps[action], candidates.v_north_mps[action]
             closing = track.v_east_mps - vx_mps, track.v_north_mps - vy_mps
             near_x_m, near_y_m = nearest_offset(encounter, x_m, y_m, *closing, math.inf)
             miss_m, time_s = closest_within(near_x_m, near_y_m, *closing, math.inf)
             doubt_m = norm(track.position_sigma_m, track.velocity_sigma_mps * time_s)
             clear = (time_s == 0.0) | (miss_m > (CLEAR_DISTANCES + 0.1) * encounter.safe_distance_m + doubt_m)
-            shows = clear & is_apparent(encounter, options.yaw_rad[action], norm(vx_mps, vy_mps))
+            shows = clear & is_apparent(encounter, candidates.yaw_rad[action], norm(vx_mps, vy_mps))
             features[SHOWS_ACTION, action] = max(features[SHOWS_ACTION, action], weight if shows else 0.0)
             features[ACTION_OWED, action] = max(features[ACTION_OWED, action], 0.0 if shows else owed)
 
@@ -251,9 +264,9 @@ def _deadline(encounter: Record, own: Record, cruise_mps: float) -> float:
 
 
 @kernel
-def _hold_time(pilot: Record, own: Record, encounters: Records) -> float:
+def _hold_time(guidance: Record, own: Record, encounters: Records) -> float:
     """Rule 17(a): for how much longer we should keep course and speed. Zero if we are free to act."""
-    if not carries_on(pilot, FOLLOW):
+    if not carries_on(guidance, FOLLOW):
         return 0.0
     until_s = math.inf
     for row in range(len(encounters)):
@@ -268,40 +281,43 @@ def _hold_time(pilot: Record, own: Record, encounters: Records) -> float:
 
 
 @kernel
-def _on_route(options: Record, own: Record, track: Record, distance_m: float) -> tuple[float, float]:
+def _on_route(candidates: Record, own: Record, track: Record, distance_m: float) -> tuple[float, float]:
     """By how many safe distances following the route would pass a target (positive if she draws left), and when."""
     x_m, y_m = track.east_m - own.east_m, track.north_m - own.north_m
-    vx_mps, vy_mps = track.v_east_mps - options.v_east_mps[FOLLOW], track.v_north_mps - options.v_north_mps[FOLLOW]
-    span_s = options.horizon_s[FOLLOW] - at_rest(track) * options.overrun_s[FOLLOW]
+    vx_mps, vy_mps = (
+        track.v_east_mps - candidates.v_east_mps[FOLLOW],
+        track.v_north_mps - candidates.v_north_mps[FOLLOW],
+    )
+    span_s = candidates.horizon_s[FOLLOW] - at_rest(track) * candidates.overrun_s[FOLLOW]
     miss_m, time_s = closest_within(x_m, y_m, vx_mps, vy_mps, span_s)
-    miss = as_felt(miss_m / distance_m, room_gain(track, distance_m))
+    miss = effective_miss(miss_m / distance_m, room_gain(track, distance_m))
     return math.copysign(miss, x_m * vy_mps - y_m * vx_mps), time_s
 
 
 @kernel
-def _threat(options: Record, own: Record, track: Record, encounter: Record, cruise_mps: float) -> float:
+def _threat(candidates: Record, own: Record, track: Record, encounter: Record, cruise_mps: float) -> float:
     """How pressing a target is, on the route or on our present course."""
     distance_m = encounter.safe_distance_m
-    miss, time_s = _on_route(options, own, track, distance_m)
+    miss, time_s = _on_route(candidates, own, track, distance_m)
     threat = max(3.0 - abs(miss), 0.0) * _urgency(time_s, distance_m / cruise_mps) * (time_s > 0.0)
     if encounter.tcpa_s > 0.0:
-        miss = as_felt(encounter.dcpa_m / distance_m, room_gain(track, distance_m))
+        miss = effective_miss(encounter.dcpa_m / distance_m, room_gain(track, distance_m))
         present = max(3.0 - miss, 0.0) * _urgency(encounter.tcpa_s, distance_m / cruise_mps)
         threat = max(threat, present) + 0.2 * (encounter.role != Role.NONE)
     return threat + distance_m / (distance_m + encounter.range_m)
 
 
 @kernel
-def _rank(outlook: Record, row: int, threat: float) -> None:
+def _rank(outcomes: Record, row: int, threat: float) -> None:
     for rank in range(TARGETS):
-        if threat > outlook.threat[rank]:
-            outlook.threat[rank], threat = threat, outlook.threat[rank]
-            outlook.row[rank], row = row, outlook.row[rank]
+        if threat > outcomes.threat[rank]:
+            outcomes.threat[rank], threat = threat, outcomes.threat[rank]
+            outcomes.row[rank], row = row, outcomes.row[rank]
 
 
 @kernel
 def _describe(
-    options: Record,
+    candidates: Record,
     own: Record,
     track: Record,
     encounter: Record,
@@ -316,14 +332,14 @@ def _describe(
     x_m, y_m = track.east_m - own.east_m, track.north_m - own.north_m
     vx_mps, vy_mps = track.v_east_mps - own.v_east_mps, track.v_north_mps - own.v_north_mps
     gain = room_gain(track, distance_m)
-    route_miss, route_s = _on_route(options, own, track, distance_m)
-    now_miss = math.copysign(as_felt(encounter.dcpa_m / distance_m, gain), x_m * vy_mps - y_m * vx_mps)
+    route_miss, route_s = _on_route(candidates, own, track, distance_m)
+    now_miss = math.copysign(effective_miss(encounter.dcpa_m / distance_m, gain), x_m * vy_mps - y_m * vx_mps)
     now_s, owed = time_to_cpa(x_m, y_m, vx_mps, vy_mps), owes_action(encounter, own.time_s)
     range_m, weight = encounter.range_m + 1e-6, duty_weight(encounter)
     values = (
         (x_m * route_x + y_m * route_y) / range_m,
         (x_m * route_y - y_m * route_x) / range_m,
-        8.0 / (3.0 + as_felt(range_m / distance_m, gain)),
+        8.0 / (3.0 + effective_miss(range_m / distance_m, gain)),
         clamp((track.v_east_mps * route_x + track.v_north_mps * route_y) / cruise_mps, -4.0, 4.0),
         clamp((track.v_east_mps * route_y - track.v_north_mps * route_x) / cruise_mps, -4.0, 4.0),
         2.0 * route_miss / (2.0 + abs(route_miss)),

@@ -2,10 +2,10 @@
 
 from collections import deque
 
-from rlca.sensing.encode import sentence
-from rlca.sensing.links import Link, by_line
+from rlca.sensing.nmea.encode import sentence
+from rlca.sensing.nmea.links import Link, by_line
+from rlca.sensing.nmea.sentences import find_sentence
 from rlca.sensing.reports import Skipped
-from rlca.sensing.sentences import find_sentence
 
 PERIOD_S = 0.25
 _TALKER = "U0"  # User-configured. Other equipment sends HBT too, and must not pass for the operator.

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from rlca.decision.answers import Readiness
 from rlca.helm.following import OVERDUE_FIX_S
-from rlca.helm.gear import Gear
+from rlca.helm.gear.link import Gear
 from rlca.helm.settings import GHOST_LINK, MISSED_REPORTS_S, HelmSettings
 from rlca.helm.watchdog import Input, JumpWatch, LinkTimes, TrafficWatch
 from rlca.state import OWN, Record, Steering, blank
@@ -19,16 +19,6 @@ _FUTURE_S = 0.5
 _DOCKSIDE_MPS = 0.7
 _TRIAL_CLEARANCE = 2.0
 _OWN_FIELDS = ("east_m", "north_m", "yaw_rad", "yaw_rate_radps", "v_east_mps", "v_north_mps")
-
-
-@dataclass(frozen=True)
-class Readiness:
-    """The decision stage's reasons not to follow the route, and its view of where we are."""
-
-    objections: Sequence[str] = ()
-    inside_area: bool = True
-    clearance: float = math.inf
-    """The nearest ship's range over her safe distance; NaN with no recent picture."""
 
 
 class Inputs:

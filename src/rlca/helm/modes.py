@@ -6,15 +6,15 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from rlca.helm.following import RudderWatch, SpeedWatch, TurnWatch
-from rlca.helm.gear import SAFE, Command, Gear
+from rlca.helm.gear.link import SAFE, Command, Gear
 from rlca.helm.inputs import Inputs
 from rlca.helm.settings import SEND_PERIOD_S, HelmSettings
 from rlca.helm.takeover import HOLDS_S, Takeover
 from rlca.helm.trials import Trial, TrialError, make_trial
 from rlca.state import ORDER, Record, Steering, blank
-from rlca.vessel.autopilot import Autopilot
 from rlca.vessel.description import Vessel
 from rlca.vessel.heading_control import water_speed
+from rlca.vessel.rudder_loop import RudderLoop
 
 if TYPE_CHECKING:
     from rlca.sensing.health import Health
@@ -67,7 +67,7 @@ class Helm:
         self._steered_s = self._prompted_s = self._due_s = self._dropped_out_s = -math.inf
         self._alarms: list[str] = []
         if vessel:
-            self._autopilot = Autopilot(vessel)
+            self._rudder_loop = RudderLoop(vessel)
             tolerance_rad, patience_s = math.radians(settings.rudder_tolerance_deg), settings.rudder_patience_s
             self._rudder_watch = RudderWatch(vessel, tolerance_rad, patience_s)
             self._turn_watch = TurnWatch(vessel, settings.speed_mps, patience_s)
@@ -230,11 +230,11 @@ class Helm:
         own = self.inputs.own
         speed_mps, speed_order_mps = water_speed(own), min(float(order["speed_mps"]), self._cruise_mps)
         dt_s, self._steered_s = min(now_s - self._steered_s, _LONGEST_STEP_S), now_s
-        rudder_rad = self._autopilot.steer(own, order, dt_s)
+        rudder_rad = self._rudder_loop.steer(own, order, dt_s)
         limit_rad = self._vessel.rudder_limit_rad(speed_mps)
         if abs(rudder_rad) > limit_rad:
             rudder_rad = math.copysign(limit_rad, rudder_rad)
-            self._autopilot.reset(rudder_rad)
+            self._rudder_loop.reset(rudder_rad)
         if self.mode is not Mode.STANDBY:
             if self.gear.steers_by_turn_rate:
                 self._turn_watch.hear(now_s, rudder_rad, float(own["yaw_rad"]), min(speed_mps, speed_order_mps))
@@ -263,7 +263,7 @@ class Helm:
             self._trial = None
         if mode in _STEERING:
             feedback_rad = self.gear.feedback_rad(self.inputs.own)
-            self._autopilot.reset(feedback_rad if math.isfinite(feedback_rad) else 0.0)  # No jerk on taking over.
+            self._rudder_loop.reset(feedback_rad if math.isfinite(feedback_rad) else 0.0)  # No jerk on taking over.
         if self._vessel:
             for watch in (self._rudder_watch, self._turn_watch, self._speed_watch):
                 watch.reset()

@@ -7,7 +7,7 @@ from pydantic import Field
 from rlca.documents import Document
 
 TRIAL_SPEED_MPS = 2.5
-SAFE_DISTANCE_M = 50.0
+BOAT_SAFE_DISTANCE_M = 50.0
 SEND_PERIOD_S = 0.1
 MISSED_REPORTS_S = 4.5
 """Long enough for three reports in a row to be lost at 1 Hz."""

@@ -2,7 +2,7 @@
 
 import math
 
-from rlca.helm.htc import MANUAL_MODE, RUDDER_MODE
+from rlca.helm.gear.htc import MANUAL_MODE, RUDDER_MODE
 
 HOLDS_S = 4.5
 """How long a signal stands without being repeated."""

@@ -11,10 +11,11 @@ from rlca import packed
 from rlca.errors import InputError
 from rlca.history.archive import REPORT, Archive
 from rlca.history.tables import DateOrder, find_layout, read_table
-from rlca.sensing import ais, nmea
-from rlca.sensing.log import Log
+from rlca.sensing.nmea import ais
+from rlca.sensing.nmea import decode as nmea
+from rlca.sensing.nmea.log import Log
+from rlca.sensing.nmea.sentences import find_sentence
 from rlca.sensing.reports import AisPosition, AisStatic, Fix, Kind, Skipped
-from rlca.sensing.sentences import find_sentence
 
 RECORDER = 1
 """Stands for the MMSI of the boat that made an NMEA log."""

@@ -11,9 +11,9 @@ from rlca.history.archive import Archive
 from rlca.history.sources import RECORDER
 from rlca.history.traffic import Traffic
 from rlca.sensing.frame import LocalFrame
+from rlca.simulation.generators.traffic import clearance_m
 from rlca.simulation.plane import compass, fix, place, towards
 from rlca.simulation.scenario import Scenario, time_limit_s
-from rlca.simulation.traffic import clearance_m
 from rlca.state import Floats, Record, Records, Status
 
 UNKNOWN_LENGTH_M = 20.0

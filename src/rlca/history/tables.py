@@ -11,7 +11,7 @@ import polars as pl
 
 from rlca.errors import InputError
 from rlca.history.archive import REPORT, Archive
-from rlca.sensing.ais import NAVIGATION_STATUS
+from rlca.sensing.nmea.ais import NAVIGATION_STATUS
 from rlca.units import KNOT_MPS, wrap_longitude
 
 DateOrder: TypeAlias = Literal["day-first", "month-first"]

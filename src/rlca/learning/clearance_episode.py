@@ -7,19 +7,19 @@ sailed through within the step.
 
 import math
 
+from rlca.colregs import roles
 from rlca.compiled import kernel
 from rlca.decision import observation as seen
 from rlca.decision.actions import FOLLOW, take
-from rlca.decision.berth import as_felt, room_gain
-from rlca.decision.pilot import follow_route
 from rlca.geometry import clamp, closest_within
-from rlca.risk import roles
+from rlca.navigation.route_following import follow_route
+from rlca.navigation.stationary_targets import effective_miss, room_gain
 from rlca.risk.encounter import owes_action
 from rlca.risk.index import safe_distance
-from rlca.simulation.batch import Bridge, consider, look_out, man, steer
+from rlca.simulation.batch import StackState, consider, known, reset, sense, steer
+from rlca.simulation.packing import PackedScenarios
 from rlca.simulation.sensors import uniform
-from rlca.simulation.stage import Stage
-from rlca.simulation.world import LISTENING_S, Sea, approach, launch
+from rlca.simulation.world import LISTENING_S, WorldState, approach, launch
 from rlca.state import Floats, Record, Records, layout
 
 COSTS = layout("too_close near comfort_distances breach delay off_route change wrong_side intrusion action_owed")
@@ -33,9 +33,9 @@ _WIDEST_DISTANCE_M = 100.0
 
 @kernel
 def step_all(
-    stage: Stage,
-    sea: Sea,
-    bridge: Bridge,
+    packed: PackedScenarios,
+    world: WorldState,
+    stack: StackState,
     hull: Record,
     accuracies: Records,
     variety: Record,
@@ -47,18 +47,18 @@ def step_all(
     restarted: Records,
 ) -> None:
     """Take one action for each boat, or start a new episode for one that has finished."""
-    for slot in range(len(sea.boats)):
-        boat, cost = sea.boats[slot], 0.0
+    for slot in range(len(world.boats)):
+        boat, cost = world.boats[slot], 0.0
         restarted[slot] = boat.finished
         action = actions[slot]
         while True:
             if boat.finished:
-                _begin(stage, sea, bridge, slot, hull, accuracies, variety, safe_distance_m)
+                _begin(packed, world, stack, slot, hull, accuracies, variety, safe_distance_m)
             else:
-                cost += _cost_of_choosing(bridge.outlooks[slot].features, action, costs)
-                cost += _hold(stage, sea, bridge, slot, action, costs)
-            consider(stage, sea, bridge, slot, observations[slot])
-            action = bridge.outlooks[slot].forced
+                cost += _cost_of_choosing(stack.decisions[slot].outcomes.features, action, costs)
+                cost += _hold(packed, world, stack, slot, action, costs)
+            consider(packed, world, stack, slot, observations[slot])
+            action = stack.decisions[slot].outcomes.forced
             if (not restarted[slot]) if boat.finished else action < 0:
                 break
         rewards[slot] = 0.0 if restarted[slot] else -cost
@@ -66,9 +66,9 @@ def step_all(
 
 @kernel
 def _begin(
-    stage: Stage,
-    sea: Sea,
-    bridge: Bridge,
+    packed: PackedScenarios,
+    world: WorldState,
+    stack: StackState,
     slot: int,
     base: Record,
     accuracies: Records,
@@ -76,9 +76,9 @@ def _begin(
     safe_distance_m: float,
 ) -> None:
     """Start a random passage, with a random hull, sensors and settings."""
-    boat, hull = sea.boats[slot], sea.hulls[slot]
+    boat, hull = world.boats[slot], world.hulls[slot]
     boat.realistic = uniform(boat) < variety.realistic
-    sea.accuracies[slot], sea.hulls[slot] = accuracies[int(boat.realistic)], base
+    world.accuracies[slot], world.hulls[slot] = accuracies[int(boat.realistic)], base
     if uniform(boat) < variety.other_hull:
         hull.k_per_s *= _between(boat, variety.k_low, variety.k_high)
         hull.t_s *= _between(boat, variety.t_low, variety.t_high)
@@ -90,13 +90,13 @@ def _begin(
     lead_in_s = (
         clamp(math.floor(LISTENING_S * (3.0 * uniform(boat) - 0.6)), 0.0, LISTENING_S) if boat.realistic else 0.0
     )
-    launch(stage, sea, slot, int(uniform(boat) * len(stage.passages)), lead_in_s)
-    man(stage, sea, bridge, slot, safe_distance_m, uniform(boat) >= variety.no_throttle)
+    launch(packed, world, slot, int(uniform(boat) * len(packed.passages)), lead_in_s)
+    reset(packed, world, stack, slot, safe_distance_m, uniform(boat) >= variety.no_throttle)
     while True:
-        look_out(stage, sea, bridge, slot)
+        sense(packed, world, stack, slot)
         if boat.time_s >= 0.0:
             break
-        approach(stage, sea, slot, boat.time_s + 1.0)
+        approach(packed, world, slot, boat.time_s + 1.0)
 
 
 @kernel
@@ -121,23 +121,26 @@ def _cost_of_choosing(features: Floats, action: int, costs: Record) -> float:
 
 
 @kernel
-def _hold(stage: Stage, sea: Sea, bridge: Bridge, slot: int, action: int, costs: Record) -> float:
+def _hold(
+    packed: PackedScenarios, world: WorldState, stack: StackState, slot: int, action: int, costs: Record
+) -> float:
     """Order an action and hold it for one step. Returns the cost of what came of it."""
-    boat, pilot, own, order = sea.boats[slot], bridge.pilots[slot], bridge.owns[slot], bridge.orders[slot]
-    passage = stage.passages[boat.passage]
-    route = stage.waypoints[passage.first_waypoint : passage.end_waypoint]
-    take(bridge.options[slot], pilot, action, order)
-    tracks, encounters = bridge.tracks[slot, : bridge.counts[slot]], bridge.encounters[slot, : bridge.counts[slot]]
+    boat, own, state = world.boats[slot], stack.owns[slot], stack.decisions[slot]
+    guidance, order = state.guidance, state.order
+    passage = packed.passages[boat.passage]
+    route = packed.waypoints[passage.first_waypoint : passage.end_waypoint]
+    take(state.candidates, guidance, action, order)
+    tracks, encounters = known(stack, slot)
     least, breaches = math.inf, 0.0
-    for _ in range(round(pilot.pace_s * (0.6 + 0.8 * uniform(boat)))):
+    for _ in range(round(guidance.pace_s * (0.6 + 0.8 * uniform(boat)))):
         breaches += _breaches(own, tracks, encounters)
-        steer(stage, sea, bridge, slot)
-        look_out(stage, sea, bridge, slot)
-        least = min(least, _closest(sea, slot, own, bridge.watches[slot]))
-        tracks, encounters = bridge.tracks[slot, : bridge.counts[slot]], bridge.encounters[slot, : bridge.counts[slot]]
-        follow_route(pilot, own, sea.hulls[slot], route, tracks, encounters)
-        if pilot.following:
-            order.yaw_rad = pilot.route_yaw_rad
+        steer(packed, world, stack, slot)
+        sense(packed, world, stack, slot)
+        least = min(least, _closest(world, slot, own, stack.watches[slot]))
+        tracks, encounters = known(stack, slot)
+        follow_route(guidance, own, world.hulls[slot], route, tracks, encounters)
+        if guidance.following:
+            order.yaw_rad = guidance.route_yaw_rad
         if boat.finished:
             break
     near = max(costs.comfort_distances - least, 0.0) / (costs.comfort_distances - 1.0)
@@ -145,17 +148,17 @@ def _hold(stage: Stage, sea: Sea, bridge: Bridge, slot: int, action: int, costs:
 
 
 @kernel
-def _closest(sea: Sea, slot: int, own: Record, watch: Record) -> float:
+def _closest(world: WorldState, slot: int, own: Record, watch: Record) -> float:
     """The true distance of the closest target over the last second, in her safe distances, as it is felt."""
-    motion, least = sea.motions[slot], math.inf
-    for index in range(sea.boats[slot].ships):
-        truth = sea.truth[slot, index]
+    motion, least = world.motions[slot], math.inf
+    for index in range(world.boats[slot].ships):
+        truth = world.truth[slot, index]
         if truth.present:
             x_m, y_m = truth.east_m - motion.east_m, truth.north_m - motion.north_m
             back_x, back_y = own.v_east_mps - truth.v_east_mps, own.v_north_mps - truth.v_north_mps
             closest_m, _ = closest_within(x_m, y_m, back_x, back_y, 1.0)
             distance_m = safe_distance(truth.length_m, watch.least_distance_m, watch.own_length_m)
-            least = min(least, as_felt(closest_m / distance_m, room_gain(truth, distance_m)))
+            least = min(least, effective_miss(closest_m / distance_m, room_gain(truth, distance_m)))
     return least
 
 

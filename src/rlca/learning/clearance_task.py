@@ -5,23 +5,24 @@ from functools import cached_property
 import numpy as np
 from pydantic import Field
 
-from rlca.assessment.scoring import score
 from rlca.decision import observation
-from rlca.decision.card import Coverage, ModelCard, Span
-from rlca.decision.policy import Policy
+from rlca.decision.policies.card import Coverage, ModelCard, Span
+from rlca.decision.policies.policy import Policy
+from rlca.decision.settings import StackSettings
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.documents import Document
 from rlca.errors import InputError
+from rlca.evaluation.scoring import score
 from rlca.learning.clearance_episode import COSTS, VARIETY, step_all
 from rlca.learning.task import HELD_OUT_SEED, Evaluation, Integers, QFunction, Step, Task
 from rlca.sensing.accuracy import IDEAL, REALISTIC
-from rlca.simulation.batch import make_bridge
+from rlca.simulation.batch import make_stack
 from rlca.simulation.fleet import sail
 from rlca.simulation.generate import generate
+from rlca.simulation.packing import pack
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import load_suite
-from rlca.simulation.stage import pack
-from rlca.simulation.world import make_sea
+from rlca.simulation.world import make_world_state
 from rlca.state import blank
 from rlca.vessel.description import Vessel
 
@@ -77,33 +78,33 @@ class ClearanceTask(Task):
             raise InputError("task_settings: traffic and suites hold no target to avoid")
         if any(target.route for scenario in scenarios for target in scenario.targets):
             raise InputError("task_settings: scenarios with steered targets can be evaluated, but not trained on")
-        stage = pack(scenarios, vessel.length_m)
+        packed = pack(scenarios, vessel.length_m)
         low, high = np.log(variety.speed_mps)
         new_mps = np.exp(random.uniform(low, high, len(scenarios)))
         is_other = random.random(len(scenarios)) < variety.other_speed
-        stage = stage.paced(np.where(is_other, new_mps / stage.passages["speed_mps"], 1.0))
+        packed = packed.paced(np.where(is_other, new_mps / packed.passages["speed_mps"], 1.0))
 
-        self._sea = make_sea(stage, boats, vessel, "ideal")
-        self._sea.boats["random"], self._sea.boats["finished"] = random.integers(2**63, size=boats), True
-        self._bridge = make_bridge(self._sea)
+        self._state = make_world_state(packed, boats, vessel, "ideal")
+        self._state.boats["random"], self._state.boats["finished"] = random.integers(2**63, size=boats), True
+        self._stack = make_stack(self._state)
         shares = variety.model_dump(include={"realistic", "no_throttle", "other_hull", "wider_distance"})
         names = "k_low", "k_high", "t_low", "t_high", "rate_low", "rate_high", "lag_s"
         spans = zip(names, (*variety.k, *variety.t, *variety.rudder_rate, variety.rudder_lag_s), strict=True)
         rules = blank(VARIETY, **shares, **dict(spans)), blank(COSTS, **settings.costs.model_dump()), SAFE_DISTANCE_M
-        self._world = stage, self._sea, self._bridge, vessel.hull(), np.array([IDEAL, REALISTIC]), *rules
+        self._world = packed, self._state, self._stack, vessel.hull(), np.array([IDEAL, REALISTIC]), *rules
         self.observations = np.zeros((boats, observation.SIZE), np.float32)
         self._rewards, self._restarted = np.zeros(boats, np.float32), np.zeros(boats, bool)
         self.step(np.zeros(boats, np.int64))
 
     def step(self, actions: Integers) -> Step:
         step_all(*self._world, actions, self.observations, self._rewards, self._restarted)
-        self.masks = self._bridge.options["mask"].astype(bool)
-        arrived, finished = self._sea.boats["arrived"].copy(), self._sea.boats["finished"]
+        self.masks = self._stack.decisions["candidates"]["mask"].astype(bool)
+        arrived, finished = self._state.boats["arrived"].copy(), self._state.boats["finished"]
         return Step(self._rewards, arrived, finished & ~arrived)
 
     def evaluate(self, q_values: QFunction) -> Evaluation:
         """Sails as the boat does, deciding each second, but with no guard."""
-        voyages = sail(self._held_out, Policy("training", q_values), self._vessel, guard=False)
+        voyages = sail(self._held_out, StackSettings(self._vessel, Policy("training", q_values), guard=False))
         length_m = self._vessel.length_m
         verdicts = [score(*run, own_length_m=length_m) for run in zip(self._held_out, voyages, strict=True)]
         runs = {

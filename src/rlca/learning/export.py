@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 import torch
 
-from rlca.decision.onnx_network import INPUT, OUTPUT, OnnxNetwork
+from rlca.decision.policies.onnx_network import INPUT, OUTPUT, OnnxNetwork
 from rlca.state import Floats
 
 OPSET = 17

@@ -7,14 +7,14 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from rlca.assessment.scoring import score
 from rlca.decision import paper_observation as state
 from rlca.decision.actions import RUDDER_STEPS_DEG
-from rlca.decision.card import Coverage, ModelCard
+from rlca.decision.policies.card import Coverage, ModelCard
 from rlca.documents import Document
+from rlca.evaluation.scoring import score
 from rlca.learning import paper_world
 from rlca.learning.task import HELD_OUT_SEED, Evaluation, Integers, QFunction, Step, Task, greedy
-from rlca.simulation.paper_arena import STARTS, Arena
+from rlca.simulation.generators.paper_arena import STARTS, Arena
 from rlca.simulation.plane import towards
 from rlca.simulation.scenario import Scenario
 from rlca.state import ENCOUNTER, TRACK, Floats, blank

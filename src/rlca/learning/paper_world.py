@@ -2,13 +2,13 @@
 
 import math
 
+from rlca.colregs import roles
 from rlca.compiled import kernel
 from rlca.decision.actions import RUDDER_STEPS_DEG
 from rlca.decision.paper_observation import observe
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.geometry import clamp, closest_within, cpa, norm, wrap
 from rlca.learning.task import Flags, Integers
-from rlca.risk import roles
 from rlca.risk.encounter import APPARENT_TURN_RAD, WATCH, assess, start_watch
 from rlca.risk.index import risk_index
 from rlca.state import OWN, Floats, Record, Records, Role, layout

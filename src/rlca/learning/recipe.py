@@ -74,7 +74,7 @@ class Returns(Document):
     reward_scale: float = Field(default=1.0, gt=0, description="for learning only; returns are reported unscaled")
 
 
-class Target(Document):
+class TargetNetwork(Document):
     double: bool = Field(default=True, description="the online network picks the action that the target values")
     update: Literal["hard", "soft"] = "soft"
     copy_every_steps: int = Field(default=10_000, gt=0, description="for hard updates")
@@ -114,7 +114,7 @@ class Recipe(Document):
     exploration: Exploration = Exploration()
     replay: Replay = Replay()
     returns: Returns = Returns()
-    target: Target = Target()
+    target: TargetNetwork = TargetNetwork()
     optimiser: Optimiser = Optimiser()
     bfloat16: bool = Field(default=False, description="multiply matrices in bfloat16 where the processor has it")
     threads: int = Field(default=1, gt=0, le=256)

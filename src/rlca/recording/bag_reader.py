@@ -25,7 +25,7 @@ def is_bag(path: Path) -> bool:
 
 
 @dataclass
-class Topic:
+class RecordedTopic:
     type: str = ""
     definition: str = ""
     messages: list[tuple[int, bytes]] = field(default_factory=list)
@@ -44,7 +44,7 @@ class Bag:
         if self.path.is_dir() and not _storage_files(self.path):
             self.path = _only_bag_in(self.path)
         self.warnings: list[str] = []
-        self.topics: dict[str, Topic] = {}
+        self.topics: dict[str, RecordedTopic] = {}
         self._held_bytes = self._unpacked_bytes = 0
         self._wanted = tuple(f"/{name.lstrip('/')}" for name in wanted)
         described = self._description()
@@ -90,7 +90,7 @@ class Bag:
         except (SerdeError, TypesysError, KeyError) as error:
             raise InputError(f"{self.path}: {name}: cannot be decoded as {topic.type}: {error}") from error
 
-    def _hold(self, topic: Topic, time_ns: int, data: bytes) -> None:
+    def _hold(self, topic: RecordedTopic, time_ns: int, data: bytes) -> None:
         self._held_bytes += len(data)
         if self._held_bytes > MAX_HELD_BYTES:
             raise InputError(f"{self.path}: the topics to be read exceed the limit of {MAX_HELD_BYTES >> 30} GiB")
@@ -133,7 +133,7 @@ class Bag:
             with Reader(path) as reader:
                 used = [each for each in reader.connections if each.msgcount]
                 for each in used:
-                    self.topics.setdefault(each.topic, Topic(each.msgtype, each.msgdef.data))
+                    self.topics.setdefault(each.topic, RecordedTopic(each.msgtype, each.msgdef.data))
                 if wanted := [each for each in used if each.topic.endswith(self._wanted)]:
                     for each, time_ns, data in reader.messages(wanted):
                         self._hold(self.topics[each.topic], time_ns, data)
@@ -150,7 +150,7 @@ class Bag:
 
         schemas: dict[int, Schema] = {}
         channels: dict[int, Channel] = {}
-        heard: dict[int, Topic] = defaultdict(Topic)
+        heard: dict[int, RecordedTopic] = defaultdict(RecordedTopic)
         skipped = 0
         for record in read_records(file):
             if isinstance(record, Message):
@@ -165,7 +165,7 @@ class Bag:
                 skipped += 1
         for number in heard.keys() & channels.keys():
             name, schema = channels[number].topic, schemas.get(channels[number].schema_id)
-            topic = self.topics.setdefault(name, Topic())
+            topic = self.topics.setdefault(name, RecordedTopic())
             if schema and not topic.type:
                 topic.type, topic.definition = schema.name, schema.data.decode(errors="replace")
             if name.endswith(self._wanted):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rlca.decision.navigator import Decision
+from rlca.decision.answers import Decision
 from rlca.state import ORDER, blank
 
 ARRAYS = {"observation": np.float32, "q_values": np.float32, "mask": np.bool_}

@@ -7,7 +7,7 @@ from typing import Any
 
 from rlca import defaults, documents
 from rlca.assessment.logbook import Note
-from rlca.decision.navigator import Decision
+from rlca.decision.answers import Decision
 from rlca.errors import InputError
 from rlca.recording.bag_reader import Bag
 from rlca.recording.decisions import to_decision

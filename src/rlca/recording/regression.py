@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rlca.assessment import wording
-from rlca.decision.navigator import Decision
+from rlca import wording
+from rlca.decision.answers import Decision
 
 TOLERANCE = 1e-4
 """In radians and m/s: far above another processor's rounding, and far below anything that a boat would show."""

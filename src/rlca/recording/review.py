@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rlca.assessment.logbook import Logbook
-from rlca.history.shadow import Step
+from rlca.pipeline import Cycle
 from rlca.recording.recorded_run import RecordedRun, Tick
 from rlca.recording.regression import Regression
 from rlca.sensing.frame import LocalFrame
@@ -32,7 +32,7 @@ class Review:
         self._frame: LocalFrame | None = None
         self._starts = -1
 
-    def take(self, tick: Tick, today: Step) -> Step:
+    def take(self, tick: Tick, today: Cycle) -> Cycle:
         """Compare the decisions. Returns the step as it was recorded, in the frame that the run began with."""
         picture, time_s = today.picture, tick.journal.time_s
         self.regression.compare(time_s, tick.decision, today.decision)
@@ -42,14 +42,15 @@ class Review:
             if self._starts:
                 self.book.note(time_s, "the fusion node started again", "fault")
         if self._frame and "decision" in tick.setups:
-            self.book.change_plan(*tick.setups["decision"].plan(self._frame))
+            mission = tick.setups["decision"].mission()
+            self.book.change_plan(mission.route(self._frame), mission.area(self._frame))
         decision = tick.decision if self._run.has_decisions else today.decision
         if self._starts and self._frame and picture.frame:
             shift = self._starts * _IDS_PER_START
             picture = _moved(picture, picture.frame, self._frame, shift)
             if decision and decision.target_id:
                 decision = replace(decision, target_id=decision.target_id + shift)
-        return Step(picture, today.encounters, decision)
+        return Cycle(picture, today.encounters, decision)
 
     def finish(self) -> list[str]:
         """Complete the logbook. Returns the lines to print."""

@@ -9,10 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from rlca.decision.area import Area
-from rlca.decision.area_file import load_area
-from rlca.sensing.frame import LocalFrame
-from rlca.state import Floats
+from rlca.navigation.mission import Mission
 
 _SUFFIXES = {"model": ".onnx", "vessel": ".yaml", "area": ".geojson"}
 
@@ -68,8 +65,7 @@ class Setup:
     def vessel(self) -> str:
         return str(self.file("vessel"))
 
-    def plan(self, frame: LocalFrame) -> tuple[Floats, Area | None]:
-        """The decision node's route and area in `frame`."""
-        route = np.column_stack(frame.to_local(*np.array(self.settings["route_deg"], float).reshape(-1, 2).T))
-        area = self.file("area")
-        return route, load_area(area, frame.to_local) if area else None
+    def mission(self) -> Mission:
+        """The decision node's route and area."""
+        route_deg = np.array(self.settings["route_deg"], float).reshape(-1, 2)
+        return Mission(route_deg, self.settings["cruise_mps"], str(self.file("area") or ""))

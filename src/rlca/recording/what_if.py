@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from rlca.assessment import wording
+from rlca import wording
 from rlca.assessment.logbook import Logbook, by_target
-from rlca.assessment.outing import Outing
 from rlca.assessment.passages import Passage, passages
+from rlca.assessment.simulated_run import SimulatedRun
+from rlca.colregs.roles import ACTION_DISTANCES, UNDER_WAY_MPS
+from rlca.decision.settings import StackSettings
 from rlca.errors import InputError
-from rlca.risk.roles import ACTION_DISTANCES, UNDER_WAY_MPS
-from rlca.simulation.loop import Outfit
 from rlca.simulation.plane import compass
 from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Current, OwnShip, Scenario, Target, Waypoint, time_limit_s
 from rlca.simulation.scenarios import save_scenario
@@ -27,17 +27,17 @@ _FIX_PERIOD_S = 5.0
 _REACH_M = 6000.0
 
 
-def sail_again(book: Logbook, wanted: str, outfit: Outfit, out: Path) -> Logbook:
+def sail_again(book: Logbook, wanted: str, settings: StackSettings, out: Path) -> Logbook:
     """Cut out the encounter with `wanted`, sail it, and leave the scenario, the track and a report in `out`."""
     passage = choose(book, wanted)
     scenario = cut_out(book, passage)
     as_recorded = f"{passage.label} passed at {wording.distance(passage.closest_m)}, {passage.verdict}"
-    print(f"\nAs recorded, {as_recorded}. Sailed again with the policy {outfit.policy.name}:")
-    outing = Outing(scenario, outfit, 0, out)
+    print(f"\nAs recorded, {as_recorded}. Sailed again with the policy {settings.policy.name}:")
+    simulated = SimulatedRun(scenario, settings, 0, out)
     save_scenario(scenario, out / "scenario.yaml")
-    outing.sail()
+    simulated.sail()
     print(f"Scenario: {out / 'scenario.yaml'}")
-    return outing.book
+    return simulated.book
 
 
 def choose(book: Logbook, wanted: str) -> Passage:

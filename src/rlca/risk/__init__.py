@@ -1,1 +1,1 @@
-"""Closest approach, the risk index and COLREGs roles."""
+"""Closest approach, the risk index, and each encounter as it goes on."""

@@ -1,9 +1,9 @@
 """The water that is closed round a target: all within the safe distance of her centre, or of her hawser too."""
 
+from rlca.colregs.roles import UNDER_WAY_MPS
 from rlca.compiled import kernel
 from rlca.geometry import nearest_part, norm
 from rlca.risk.index import safe_distance
-from rlca.risk.roles import UNDER_WAY_MPS
 from rlca.state import Record, Records, Status
 
 _PERSON_DISTANCE_M = 100.0  # A beacon drifts apart from its owner, who is hard to see.

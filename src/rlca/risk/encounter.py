@@ -2,9 +2,9 @@
 
 import math
 
+from rlca.colregs import roles
 from rlca.compiled import kernel
 from rlca.geometry import cpa, norm, time_to_cpa, wrap
-from rlca.risk import roles
 from rlca.risk.domain import nearest_offset, set_domain
 from rlca.risk.index import risk_index
 from rlca.state import Record, Records, Role, Status, layout
@@ -16,7 +16,6 @@ WATCH = layout("time_s least_distance_m own_length_m steady_since_s steady_yaw_r
 APPARENT_TURN_RAD = roles.APPARENT_TURN_RAD + math.radians(1.5)
 APPARENT_SLOWING = roles.APPARENT_SLOWING + 0.03
 APPARENT_FOR_S = roles.APPARENT_FOR_S + 2.0
-CLEAR_DISTANCES = 1.1
 
 _LATCH_HORIZON_S = 3600.0
 _LATCH_SIGMAS = 2.0
@@ -75,7 +74,10 @@ def assess(watch: Record, own: Record, tracks: Records, encounters: Records) -> 
                 encounter.act_by_s = own.time_s + max(encounter.act_by_s - own.time_s, 0.5 * tcpa_s)
             encounter.role = Role.PRIVILEGED.value
         elif owes_action(encounter, own.time_s):
-            clear = tcpa_s <= 0.0 or abs(dcpa_m) >= CLEAR_DISTANCES * encounter.safe_distance_m + encounter.dcpa_sigma_m
+            clear = (
+                tcpa_s <= 0.0
+                or abs(dcpa_m) >= roles.CLEAR_DISTANCES * encounter.safe_distance_m + encounter.dcpa_sigma_m
+            )
             if clear and is_apparent(encounter, own.yaw_rad, speed_mps):
                 encounter.shown_s += dt_s
 

@@ -3,17 +3,19 @@
 import math
 from collections import Counter
 
-from rlca.sensing import accuracy, ais, nmea, proprietary
-from rlca.sensing.beacons import Beacons
-from rlca.sensing.contacts import AIS
+from rlca.sensing import accuracy
 from rlca.sensing.frame import LocalFrame
 from rlca.sensing.health import Health, LinkHealth
-from rlca.sensing.own_ship import BY_AIS, BY_DRIVER, BY_INSTRUMENT, Instrument, OwnShip
+from rlca.sensing.nmea import ais, proprietary
+from rlca.sensing.nmea import decode as nmea
+from rlca.sensing.nmea.sentences import Sentence, find_sentence
+from rlca.sensing.nmea.timekeeper import GNSS
+from rlca.sensing.own_ship import BY_AIS, BY_DRIVER, BY_INSTRUMENT, Instrument, OwnTracker
 from rlca.sensing.picture import Picture
 from rlca.sensing.reports import (
     AisPosition,
     AisStatic,
-    Autopilot,
+    AutopilotStatus,
     Beacon,
     Date,
     Fix,
@@ -27,11 +29,11 @@ from rlca.sensing.reports import (
     TurnRate,
     Variation,
 )
-from rlca.sensing.roll_call import RollCall
-from rlca.sensing.sentences import Sentence, find_sentence
 from rlca.sensing.settings import FusionSettings
-from rlca.sensing.targets import Targets
-from rlca.sensing.timekeeper import GNSS
+from rlca.sensing.tracking.beacons import Beacons
+from rlca.sensing.tracking.contacts import AIS
+from rlca.sensing.tracking.roll_call import RollCall
+from rlca.sensing.tracking.targets import Targets
 from rlca.sensing.transponder import Transponder
 from rlca.state import Record
 from rlca.units import DAY_S, UNIX_TIME_S
@@ -129,14 +131,14 @@ class Fusion:
         return [mmsi for mmsi, heard in self._targets.heard.items() if heard.kind == Kind.AID]
 
     def _start(self, frame: LocalFrame | None) -> None:
-        self._own = OwnShip(self.settings, frame)
+        self._own = OwnTracker(self.settings, frame)
         self._targets.clear()
         self._targets.beacons = Beacons()
         self._assembler = ais.Assembler(self._skipped)
         self._heard = {name: [-math.inf] * 3 for name in self.settings.links}
         self._roll_call = RollCall()
         self._now_s = self._autopilot_s = -math.inf
-        self._autopilot = Autopilot(override=False, mode="")
+        self._autopilot = AutopilotStatus(override=False, mode="")
         self._gnss_clock = Instrument()
         self._gnss_second = 0.0
         self._date_error_s = 0.0
@@ -189,7 +191,7 @@ class Fusion:
                 self._take_plot(report, source, time_s)
             case Listening():
                 self._heard[link][_RECEIVER] = time_s
-            case Autopilot():
+            case AutopilotStatus():
                 self._autopilot, self._autopilot_s = report, time_s
 
     def _take_fix(self, fix: Fix, source: str, time_s: float, rank: int) -> None:

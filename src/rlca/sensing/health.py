@@ -6,7 +6,7 @@ from typing import Literal
 
 from rlca.sensing.own_ship import STALE_S, HeadingSource
 from rlca.sensing.reports import Kind
-from rlca.sensing.targets import LOST_AFTER_S
+from rlca.sensing.tracking.targets import LOST_AFTER_S
 from rlca.units import DAY_S
 
 GPS_ERA_S = 1024 * 7 * DAY_S

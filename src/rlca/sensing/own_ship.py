@@ -53,7 +53,7 @@ class Instrument:
         self.count += 1
 
 
-class OwnShip:
+class OwnTracker:
     """Chooses among instruments, corrects their readings and feeds the filter."""
 
     def __init__(self, settings: FusionSettings, frame: LocalFrame | None) -> None:

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rlca.sensing.contacts import REPORTED
 from rlca.sensing.frame import LocalFrame
 from rlca.sensing.picture import Picture
+from rlca.sensing.tracking.contacts import REPORTED
 from rlca.state import ENCOUNTER, TRACK, Floats, Records, Status
 
 Assessed = tuple[Picture, Records | None]

@@ -69,7 +69,7 @@ class Rudder:
 
 
 @dataclass(slots=True)
-class Autopilot:
+class AutopilotStatus:
     """What the steering gear's controller says of itself. `mode` is HTD's letter."""
 
     override: bool
@@ -154,4 +154,6 @@ class Listening:
 
 
 AisReport: TypeAlias = AisPosition | AisStatic | Beacon
-Report: TypeAlias = Fix | Heading | Variation | TurnRate | Rudder | Autopilot | Date | AisReport | Plot | Listening
+Report: TypeAlias = (
+    Fix | Heading | Variation | TurnRate | Rudder | AutopilotStatus | Date | AisReport | Plot | Listening
+)

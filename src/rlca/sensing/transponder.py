@@ -3,8 +3,8 @@
 import cmath
 import math
 
-from rlca.sensing.ais import UNSET_MMSIS, is_vessel
-from rlca.sensing.own_ship import OwnShip
+from rlca.sensing.nmea.ais import UNSET_MMSIS, is_vessel
+from rlca.sensing.own_ship import OwnTracker
 from rlca.sensing.reports import AisPosition, Kind
 from rlca.units import yaw_from_compass
 
@@ -35,7 +35,7 @@ class Transponder:
         if self.mmsi is None or (math.isinf(self._gap_m) and self._run >= _RUN_TO_TAKE_OVER):
             self.mmsi = mmsi
 
-    def sent(self, report: AisPosition, as_vdo: bool, own: OwnShip, time_s: float) -> bool:
+    def sent(self, report: AisPosition, as_vdo: bool, own: OwnTracker, time_s: float) -> bool:
         """Whether a report is ours. It may change `mmsi`."""
         mmsi = report.mmsi
         if self._given or not (as_vdo or mmsi == self.mmsi) or report.kind in (Kind.AID, Kind.LONG_RANGE):
@@ -61,7 +61,7 @@ class Transponder:
         return False
 
 
-def _gap_m(report: AisPosition, ship: OwnShip, time_s: float) -> float | None:
+def _gap_m(report: AisPosition, ship: OwnTracker, time_s: float) -> float | None:
     """How far a report is from us: infinite if it cannot be ours, and None without a fix of our own to tell by."""
     own = ship.estimate(time_s)
     if own is None or ship.frame is None or ship.fix_is_by_ais or not ship.has_fix(time_s):

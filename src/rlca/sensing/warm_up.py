@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from rlca.sensing import encode
 from rlca.sensing.fusion import Fusion
-from rlca.sensing.proprietary import to_line
+from rlca.sensing.nmea import encode
+from rlca.sensing.nmea.proprietary import to_line
 from rlca.sensing.reports import Fix, Heading, Listening, Plot, TurnRate
 
 _FROM_TOPICS: tuple[Any, ...] = Fix(55, 11), Heading(0), TurnRate(0), Plot(0, 55.01, 11), Listening()

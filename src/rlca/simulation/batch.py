@@ -6,19 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from rlca.compiled import kernel
-from rlca.decision.actions import OPTIONS
-from rlca.decision.choice import CHOICE, conclude, prepare
-from rlca.decision.guard import ROLLOUT
-from rlca.decision.observation import OUTLOOK
-from rlca.decision.pilot import PILOT, start_pilot
-from rlca.decision.shore import OPEN_SEA
+from rlca.decision.choice import DECISION_STATE, after_policy, before_policy
 from rlca.geometry import wrap
+from rlca.navigation.route_following import start_guidance
+from rlca.navigation.shore import OPEN_SEA
 from rlca.risk.encounter import WATCH, assess, start_watch
-from rlca.sensing import own_filter, track_filter
+from rlca.sensing import own_filter
+from rlca.sensing.tracking import track_filter
 from rlca.simulation import sensors
-from rlca.simulation.stage import Stage
-from rlca.simulation.world import Sea, check_progress, ground_velocity, place_ships
-from rlca.state import ENCOUNTER, ORDER, OWN, TRACK, Floats, Record, Records, Steering, layout
+from rlca.simulation.packing import PackedScenarios
+from rlca.simulation.world import WorldState, check_progress, ground_velocity, place_ships
+from rlca.state import ENCOUNTER, OWN, TRACK, Floats, Record, Records, Steering, layout
 from rlca.vessel.heading_control import rudder_for, tuning
 from rlca.vessel.hull import STEP_S, respond, travel
 
@@ -30,18 +28,13 @@ _FORGOTTEN_S = 60.0
 _SETTLED = 1e-4
 
 
-class Bridge(NamedTuple):
+class StackState(NamedTuple):
     """What each boat knows and intends. It has `counts[slot]` tracks, with an encounter for each."""
 
     own_filters: Records
     owns: Records
     watches: Records
-    pilots: Records
-    options: Records
-    outlooks: Records
-    rollouts: Records
-    choices: Records
-    orders: Records
+    decisions: Records
     counts: Records
     contacts: Records
     filters: Records
@@ -49,37 +42,39 @@ class Bridge(NamedTuple):
     encounters: Records
 
 
-def make_bridge(sea: Sea) -> Bridge:
-    """A bridge for each boat."""
-    of_boats = own_filter.OWN_FILTER, OWN, WATCH, PILOT, OPTIONS, OUTLOOK, ROLLOUT, CHOICE, ORDER, np.dtype("i8")
+def make_stack(world: WorldState) -> StackState:
+    """A stack for each boat."""
+    of_boats = own_filter.OWN_FILTER, OWN, WATCH, DECISION_STATE, np.dtype("i8")
     of_targets = CONTACT, track_filter.FILTER, TRACK, ENCOUNTER
-    return Bridge(
-        *(np.zeros(len(sea.boats), kind) for kind in of_boats),
-        *(np.zeros(sea.truth.shape, kind) for kind in of_targets),
+    return StackState(
+        *(np.zeros(len(world.boats), kind) for kind in of_boats),
+        *(np.zeros(world.truth.shape, kind) for kind in of_targets),
     )
 
 
 @kernel
-def man(stage: Stage, sea: Sea, bridge: Bridge, slot: int, safe_distance_m: float, throttle: bool) -> None:
-    """Clear the bridge of a boat that has just been launched."""
-    boat = sea.boats[slot]
-    own_filter.reset(bridge.own_filters[slot])
-    start_watch(bridge.watches[slot], safe_distance_m, sea.hulls[slot].length_m)
-    start_pilot(bridge.pilots[slot], stage.passages[boat.passage].speed_mps, throttle)
-    bridge.counts[slot], bridge.rollouts[slot].water = 0, OPEN_SEA
+def reset(
+    packed: PackedScenarios, world: WorldState, stack: StackState, slot: int, safe_distance_m: float, throttle: bool
+) -> None:
+    """Clear the stack of a boat that has just been launched."""
+    boat = world.boats[slot]
+    own_filter.reset(stack.own_filters[slot])
+    start_watch(stack.watches[slot], safe_distance_m, world.hulls[slot].length_m)
+    start_guidance(stack.decisions[slot].guidance, packed.passages[boat.passage].speed_mps, throttle)
+    stack.counts[slot], stack.decisions[slot].water, stack.decisions[slot].hull = 0, OPEN_SEA, world.hulls[slot]
     for index in range(boat.ships):
-        bridge.contacts[slot, index].row = -1
+        stack.contacts[slot, index].row = -1
 
 
 @kernel
-def steer(stage: Stage, sea: Sea, bridge: Bridge, slot: int) -> None:
+def steer(packed: PackedScenarios, world: WorldState, stack: StackState, slot: int) -> None:
     """Sail one second under the present order."""
-    boat, motion, hull, order = sea.boats[slot], sea.motions[slot], sea.hulls[slot], bridge.orders[slot]
+    boat, motion, hull, order = world.boats[slot], world.motions[slot], world.hulls[slot], stack.decisions[slot].order
     yaw_rad, speed_mps = motion.yaw_rad, motion.speed_mps
     unrest = abs(wrap(order.yaw_rad - yaw_rad)) + abs(motion.yaw_rate_radps) + abs(order.speed_mps - speed_mps)
     # Most seconds are spent running straight, and then there is nothing to integrate.
     if boat.realistic or order.steering != Steering.HEADING or unrest > _SETTLED:
-        gains, believed = tuning(hull, speed_mps), bridge.own_filters[slot]
+        gains, believed = tuning(hull, speed_mps), stack.own_filters[slot]
         yaw_rad, speed_mps = 0.5 * yaw_rad, 0.5 * speed_mps
         for step in range(1, _STEPS + 1):
             seen_rad = believed.yaw_rad if boat.realistic else motion.yaw_rad
@@ -88,20 +83,20 @@ def steer(stage: Stage, sea: Sea, bridge: Bridge, slot: int) -> None:
             )
             yaw_rad, speed_mps = yaw_rad + motion.yaw_rad, speed_mps + motion.speed_mps
             if boat.realistic and step < _STEPS:
-                _read_heading(believed, boat, motion, sea.accuracies[slot], boat.time_s + step * STEP_S)
+                _read_heading(believed, boat, motion, world.accuracies[slot], boat.time_s + step * STEP_S)
         yaw_rad, speed_mps = (yaw_rad - 0.5 * motion.yaw_rad) / _STEPS, (speed_mps - 0.5 * motion.speed_mps) / _STEPS
     travel(motion, yaw_rad, speed_mps, boat.current_east_mps, boat.current_north_mps)
     boat.time_s += 1.0
-    check_progress(stage, sea, slot, bridge.pilots[slot].arrived)
+    check_progress(packed, world, slot, stack.decisions[slot].guidance.arrived)
 
 
 @kernel
-def look_out(stage: Stage, sea: Sea, bridge: Bridge, slot: int) -> None:
+def sense(packed: PackedScenarios, world: WorldState, stack: StackState, slot: int) -> None:
     """Bring the targets to the boat's time, read the instruments and, from time 0, assess the risk."""
-    place_ships(stage, sea, slot)
-    boat, motion, own, accuracy = sea.boats[slot], sea.motions[slot], bridge.owns[slot], sea.accuracies[slot]
+    place_ships(packed, world, slot)
+    boat, motion, own, accuracy = world.boats[slot], world.motions[slot], stack.owns[slot], world.accuracies[slot]
     if boat.realistic:
-        believed = bridge.own_filters[slot]
+        believed = stack.own_filters[slot]
         _read_heading(believed, boat, motion, accuracy, boat.time_s)
         east_m, north_m, v_east_mps, v_north_mps = sensors.read_fix(boat, motion, accuracy)
         own_filter.update_fix(believed, boat.time_s, east_m, north_m, v_east_mps, v_north_mps, accuracy)
@@ -114,76 +109,60 @@ def look_out(stage: Stage, sea: Sea, bridge: Bridge, slot: int) -> None:
     own.rudder_rad = motion.rudder_rad
 
     for index in range(boat.ships):
-        truth, contact, state = sea.truth[slot, index], bridge.contacts[slot, index], bridge.filters[slot, index]
+        truth, contact, state = world.truth[slot, index], stack.contacts[slot, index], stack.filters[slot, index]
         is_heard = (
             _report(state, contact.row < 0, boat, motion, own, truth, accuracy) if boat.realistic else truth.present
         )
         if is_heard:
             contact.heard_s = boat.time_s
             if contact.row < 0:
-                contact.row = bridge.counts[slot]
-                bridge.counts[slot] += 1
-                track = bridge.tracks[slot, contact.row]
+                contact.row = stack.counts[slot]
+                stack.counts[slot] += 1
+                track = stack.tracks[slot, contact.row]
                 track.id, track.status, track.length_m = truth.id, truth.status, truth.length_m
                 track.position_sigma_m = track.velocity_sigma_mps = 0.0
-                bridge.encounters[slot, contact.row].id = 0
+                stack.encounters[slot, contact.row].id = 0
         if contact.row < 0:
             continue
-        track = bridge.tracks[slot, contact.row]
+        track = stack.tracks[slot, contact.row]
         if not truth.present and (not boat.realistic or boat.time_s - contact.heard_s > _FORGOTTEN_S):
             _forget(
-                bridge.contacts[slot, : boat.ships],
-                bridge.tracks[slot],
-                bridge.encounters[slot],
+                stack.contacts[slot, : boat.ships],
+                stack.tracks[slot],
+                stack.encounters[slot],
                 index,
-                bridge.counts[slot] - 1,
+                stack.counts[slot] - 1,
             )
-            bridge.counts[slot] -= 1
+            stack.counts[slot] -= 1
         elif boat.realistic:
             track_filter.estimate(state, boat.time_s, track)
         else:
             track.east_m, track.north_m = truth.east_m, truth.north_m
             track.v_east_mps, track.v_north_mps = truth.v_east_mps, truth.v_north_mps
     if boat.time_s >= 0.0:
-        count = bridge.counts[slot]
-        assess(bridge.watches[slot], own, bridge.tracks[slot, :count], bridge.encounters[slot, :count])
+        assess(stack.watches[slot], own, *known(stack, slot))
 
 
 @kernel
-def consider(stage: Stage, sea: Sea, bridge: Bridge, slot: int, observation: Floats) -> None:
+def consider(packed: PackedScenarios, world: WorldState, stack: StackState, slot: int, observation: Floats) -> None:
     """The first half of a decision, which fills the `clearance` observation."""
-    passage, count = stage.passages[sea.boats[slot].passage], bridge.counts[slot]
-    prepare(
-        bridge.choices[slot],
-        bridge.outlooks[slot],
-        bridge.options[slot],
-        bridge.pilots[slot],
-        bridge.owns[slot],
-        sea.hulls[slot],
-        stage.waypoints[passage.first_waypoint : passage.end_waypoint],
-        bridge.tracks[slot, :count],
-        bridge.encounters[slot, :count],
-        observation,
-    )
+    passage = packed.passages[world.boats[slot].passage]
+    route = packed.waypoints[passage.first_waypoint : passage.end_waypoint]
+    tracks, encounters = known(stack, slot)
+    before_policy(stack.decisions[slot], stack.owns[slot], tracks, encounters, route, observation)
 
 
 @kernel
-def decide(stage: Stage, sea: Sea, bridge: Bridge, slot: int, q_values: Floats) -> None:
+def decide(packed: PackedScenarios, stack: StackState, slot: int, q_values: Floats) -> None:
     """The second half of a decision, which writes the order."""
-    conclude(
-        bridge.choices[slot],
-        bridge.outlooks[slot],
-        bridge.options[slot],
-        bridge.rollouts[slot],
-        bridge.pilots[slot],
-        bridge.owns[slot],
-        sea.hulls[slot],
-        bridge.tracks[slot, : bridge.counts[slot]],
-        bridge.encounters[slot, : bridge.counts[slot]],
-        stage.shores,
-        q_values,
-        bridge.orders[slot],
-    )
+    tracks, encounters = known(stack, slot)
+    after_policy(stack.decisions[slot], stack.owns[slot], tracks, encounters, packed.shores, q_values)
+
+
+@kernel
+def known(stack: StackState, slot: int) -> tuple[Records, Records]:
+    """A boat's tracks and encounters."""
+    return stack.tracks[slot, : stack.counts[slot]], stack.encounters[slot, : stack.counts[slot]]
 
 
 @kernel

@@ -9,15 +9,14 @@ import numpy as np
 from rlca.compiled import kernel
 from rlca.decision import observation, paper_observation
 from rlca.decision.actions import ACTIONS
-from rlca.decision.policy import Policy
-from rlca.defaults import SAFE_DISTANCE_M
+from rlca.decision.settings import StackSettings
+from rlca.decision.stage import configure
 from rlca.errors import InputError
-from rlca.simulation.batch import Bridge, consider, decide, look_out, make_bridge, man, steer
+from rlca.simulation.batch import StackState, consider, decide, known, make_stack, reset, sense, steer
+from rlca.simulation.packing import PackedScenarios
 from rlca.simulation.scenario import Scenario
-from rlca.simulation.stage import Stage
-from rlca.simulation.world import LISTENING_S, Sea, World, approach
+from rlca.simulation.world import LISTENING_S, World, WorldState, approach
 from rlca.state import Floats, Records, layout
-from rlca.vessel.description import Vessel
 
 _LOG = layout("", first_row="i8", rows="i8", interventions="i8")
 _BATCH_BOATS = 256  # As many as stay in a core's cache.
@@ -35,23 +34,13 @@ class Voyage:
     """The tracks of steered targets, by id."""
 
 
-def sail(
-    scenarios: Sequence[Scenario],
-    policy: Policy,
-    vessel: Vessel,
-    *,
-    guard: bool = True,
-    throttle: bool = True,
-    sensors: str = "ideal",
-    seed: int = 0,
-    safe_distance_m: float = SAFE_DISTANCE_M,
-) -> list[Voyage]:
+def sail(scenarios: Sequence[Scenario], settings: StackSettings, seed: int = 0) -> list[Voyage]:
     """A voyage for each scenario, deciding once a second. None depends on what else is in the batch."""
     voyages: dict[int, Voyage] = {}
     for batch in _batches(scenarios):
-        lead_in_s = LISTENING_S if sensors == "realistic" else 0.0
-        world = World([scenarios[index] for index in batch], vessel, sensors, seed, lead_in_s)
-        voyages.update(zip(batch, _sail_world(world, policy, guard, throttle, float(safe_distance_m)), strict=True))
+        lead_in_s = LISTENING_S if settings.sensors == "realistic" else 0.0
+        loaded = World([scenarios[index] for index in batch], settings.vessel, settings.sensors, seed, lead_in_s)
+        voyages.update(zip(batch, _sail_world(loaded, settings), strict=True))
     return [voyages[index] for index in range(len(scenarios))]
 
 
@@ -71,11 +60,10 @@ def _batches(scenarios: Sequence[Scenario]) -> Iterator[list[int]]:
         yield batch
 
 
-def _sail_world(world: World, policy: Policy, guard: bool, throttle: bool, safe_distance_m: float) -> list[Voyage]:
-    stage, sea, bridge = world.stage, world.sea, make_bridge(world.sea)
-    bridge.choices["by_rudder"], bridge.choices["has_guard"] = policy.by_rudder, guard and policy.avoids
-    bridge.choices["is_blind"] = not policy.avoids
-    room = stage.passages["time_limit_s"].astype(int) + 2
+def _sail_world(loaded: World, settings: StackSettings) -> list[Voyage]:
+    packed, world, stack, policy = loaded.packed, loaded.state, make_stack(loaded.state), settings.policy
+    configure(stack.decisions, settings)
+    room = packed.passages["time_limit_s"].astype(int) + 2
     logs, rows = np.zeros(len(room), _LOG), np.empty((room.sum(), 6))
     logs["first_row"] = room.cumsum() - room
 
@@ -83,17 +71,17 @@ def _sail_world(world: World, policy: Policy, guard: bool, throttle: bool, safe_
     if policy.card and policy.by_rudder:
         inputs = np.empty((len(room), policy.card.observation_size), np.float32)
     q_values, asking = np.zeros((0, ACTIONS), np.float32), np.zeros(len(room), np.int64)
-    _get_under_way(stage, sea, bridge, safe_distance_m, bool(throttle))
+    _get_under_way(packed, world, stack, float(settings.safe_distance_m), bool(settings.throttle))
     unvalued = np.zeros(ACTIONS, np.float32)
     while count := _run_to_next_question(
-        stage, sea, bridge, logs, rows, q_values, unvalued, observations, inputs, asking
+        packed, world, stack, logs, rows, q_values, unvalued, observations, inputs, asking
     ):
         q_values = policy.q_values(inputs[:count])
         if not math.isfinite(q_values.sum()):
             raise InputError(f"{policy.path or policy.name}: gave Q-values that are not finite")
 
     voyages: list[Voyage] = []
-    for boat_id, (first, length, interventions) in zip(stage.passages["id"].tolist(), logs.tolist(), strict=True):
+    for boat_id, (first, length, interventions) in zip(packed.passages["id"].tolist(), logs.tolist(), strict=True):
         track = rows[first : first + length].copy()
         if boat_id:
             voyages[-1].peers[boat_id] = track
@@ -103,22 +91,24 @@ def _sail_world(world: World, policy: Policy, guard: bool, throttle: bool, safe_
 
 
 @kernel
-def _get_under_way(stage: Stage, sea: Sea, bridge: Bridge, safe_distance_m: float, throttle: bool) -> None:
+def _get_under_way(
+    packed: PackedScenarios, world: WorldState, stack: StackState, safe_distance_m: float, throttle: bool
+) -> None:
     """Listen through the lead-in, up to but not including time 0."""
-    for slot in range(len(sea.boats)):
-        man(stage, sea, bridge, slot, safe_distance_m, throttle)
-    for time_s in range(round(sea.boats[0].time_s), 0):
-        for slot in range(len(sea.boats)):
-            look_out(stage, sea, bridge, slot)
-        for slot in range(len(sea.boats)):
-            approach(stage, sea, slot, time_s + 1.0)
+    for slot in range(len(world.boats)):
+        reset(packed, world, stack, slot, safe_distance_m, throttle)
+    for time_s in range(round(world.boats[0].time_s), 0):
+        for slot in range(len(world.boats)):
+            sense(packed, world, stack, slot)
+        for slot in range(len(world.boats)):
+            approach(packed, world, slot, time_s + 1.0)
 
 
 @kernel
 def _run_to_next_question(
-    stage: Stage,
-    sea: Sea,
-    bridge: Bridge,
+    packed: PackedScenarios,
+    world: WorldState,
+    stack: StackState,
     logs: Records,
     rows: Floats,
     q_values: Floats,
@@ -130,36 +120,35 @@ def _run_to_next_question(
     """Act on the policy's answers, and sail on until some boat needs another. Returns how many do: 0 at the end."""
     answers = len(q_values)
     for place in range(answers):
-        decide(stage, sea, bridge, asking[place], q_values[place])
+        decide(packed, stack, asking[place], q_values[place])
     is_sailing = True
     while is_sailing:
         # All boats move before any looks out, so that each sees the others at its own time.
-        for slot in range(len(sea.boats)):
-            boat, motion, log = sea.boats[slot], sea.motions[slot], logs[slot]
+        for slot in range(len(world.boats)):
+            boat, motion, log = world.boats[slot], world.motions[slot], logs[slot]
             if boat.finished:
                 continue
             if log.rows:
-                log.interventions += bridge.choices[slot].guarded
-                steer(stage, sea, bridge, slot)
+                log.interventions += stack.decisions[slot].guarded
+                steer(packed, world, stack, slot)
             row = rows[log.first_row + log.rows]
             row[0], row[1], row[2] = boat.time_s, motion.east_m, motion.north_m
             row[3] = (90.0 - math.degrees(motion.yaw_rad)) % 360.0
             row[4], row[5] = motion.speed_mps, math.degrees(motion.rudder_rad)
             log.rows += 1
         count, is_sailing = 0, False
-        for slot in range(len(sea.boats)):
-            if sea.boats[slot].finished:
+        for slot in range(len(world.boats)):
+            if world.boats[slot].finished:
                 continue
             is_sailing = True
-            look_out(stage, sea, bridge, slot)
-            consider(stage, sea, bridge, slot, observations[count])
-            if bridge.choices[slot].by_rudder:
-                pilot, known = bridge.pilots[slot], bridge.counts[slot]
-                tracks, encounters = bridge.tracks[slot, :known], bridge.encounters[slot, :known]
-                east_m, north_m, own = pilot.goal_east_m, pilot.goal_north_m, bridge.owns[slot]
-                paper_observation.observe(own, tracks, encounters, east_m, north_m, pilot.leg_yaw_rad, inputs[count])
-            elif bridge.outlooks[slot].forced >= 0:
-                decide(stage, sea, bridge, slot, unvalued)
+            sense(packed, world, stack, slot)
+            consider(packed, world, stack, slot, observations[count])
+            if stack.decisions[slot].by_rudder:
+                guidance, (tracks, encounters) = stack.decisions[slot].guidance, known(stack, slot)
+                east_m, north_m, own = guidance.goal_east_m, guidance.goal_north_m, stack.owns[slot]
+                paper_observation.observe(own, tracks, encounters, east_m, north_m, guidance.leg_yaw_rad, inputs[count])
+            elif stack.decisions[slot].outcomes.forced >= 0:
+                decide(packed, stack, slot, unvalued)
                 continue
             asking[count] = slot
             count += 1

@@ -5,9 +5,9 @@ from random import Random
 from typing import Any
 
 from rlca.errors import InputError
-from rlca.simulation import traffic
-from rlca.simulation.anchorage import anchorage
-from rlca.simulation.harbour import harbour
+from rlca.simulation.generators import traffic
+from rlca.simulation.generators.anchorage import anchorage
+from rlca.simulation.generators.harbour import harbour
 from rlca.simulation.scenario import Scenario
 
 KINDS: dict[str, Callable[[Random], dict[str, Any]]] = {

@@ -4,7 +4,7 @@ import cmath
 
 from rlca.errors import InputError
 from rlca.sensing.frame import LocalFrame
-from rlca.sensing.proprietary import to_line
+from rlca.sensing.nmea.proprietary import to_line
 from rlca.sensing.reports import Plot
 from rlca.simulation import world
 from rlca.simulation.scenario import Scenario
@@ -24,7 +24,7 @@ class Ghosts:
         self._world, self._start = world.World([scenario], vessel), scenario.own
         self._pace = cruise_mps / scenario.own.speed_mps
         self._frame: LocalFrame | None = None
-        world.place_ships(self._world.stage, self._world.sea, 0)
+        world.place_ships(self._world.packed, self._world.state, 0)
 
     @property
     def laid(self) -> bool:
@@ -41,10 +41,10 @@ class Ghosts:
         """A report of each ghost, for fusion."""
         if self._frame is None:
             return []
-        boat, lines = self._world.sea.boats[0], []
+        boat, lines = self._world.state.boats[0], []
         boat["time_s"] = max((time_s - self._start_s) * self._pace, boat["time_s"])
-        world.place_ships(self._world.stage, self._world.sea, 0)
-        for number, truth in enumerate(self._world.sea.truth[0], 1):
+        world.place_ships(self._world.packed, self._world.state, 0)
+        for number, truth in enumerate(self._world.state.truth[0], 1):
             if truth["present"]:
                 place = complex(truth["east_m"], truth["north_m"]) * self._turn + self._shift
                 speed_mps, yaw_rad = cmath.polar(complex(truth["v_east_mps"], truth["v_north_mps"]) * self._turn)

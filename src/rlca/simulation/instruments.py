@@ -3,11 +3,11 @@
 import cmath
 import math
 
-from rlca.sensing import encode
 from rlca.sensing.frame import LocalFrame
+from rlca.sensing.nmea import encode
 from rlca.simulation import sensors
 from rlca.simulation.scenario import Scenario
-from rlca.simulation.world import Sea
+from rlca.simulation.world import WorldState
 from rlca.state import Record, Status
 from rlca.units import compass_from_yaw
 from rlca.vessel.description import Vessel
@@ -17,7 +17,7 @@ _SHIP_MMSIS = range(201_000_000, 776_000_000)
 _FIRST_MADE_UP_MMSI = 200_000_001  # No country has the prefix 200.
 
 
-class Chart:
+class Placement:
     """Lays a scenario's plane on the earth, with the boat's start at `origin`."""
 
     def __init__(self, scenario: Scenario, origin: tuple[float, float]) -> None:
@@ -35,10 +35,12 @@ class Chart:
 class Instruments:
     """Those of the boat in one slot of a sea. They have the offsets that its vessel file tells fusion to take out."""
 
-    def __init__(self, sea: Sea, slot: int, scenario: Scenario, vessel: Vessel, chart: Chart, utc_s: float) -> None:
-        self._boat, self._motion, self._accuracy = sea.boats[slot], sea.motions[slot], sea.accuracies[slot]
-        self._truth = list(sea.truth[slot, : self._boat["ships"]])
-        self._vessel, self._chart, self._utc_s = vessel, chart, utc_s
+    def __init__(
+        self, world: WorldState, slot: int, scenario: Scenario, vessel: Vessel, placement: Placement, utc_s: float
+    ) -> None:
+        self._boat, self._motion, self._accuracy = world.boats[slot], world.motions[slot], world.accuracies[slot]
+        self._truth = list(world.truth[slot, : self._boat["ships"]])
+        self._vessel, self._placement, self._utc_s = vessel, placement, utc_s
         self._names = {target.id: target.name or f"Target {target.id}" for target in scenario.targets}
         self._static_due_s = [-math.inf] * len(self._truth)
         self._convergence_rad = 0.0
@@ -47,8 +49,8 @@ class Instruments:
         """The compass and the rudder angle, and on a whole second the fix, AIS and radar too."""
         motion = self._motion
         if whole_second:
-            place = self._chart.to_geodetic(motion["east_m"], motion["north_m"])
-            self._convergence_rad = float(self._chart.frame.true_north_rad(*place))
+            place = self._placement.to_geodetic(motion["east_m"], motion["north_m"])
+            self._convergence_rad = float(self._placement.frame.true_north_rad(*place))
         yaw_rad = sensors.read_compass(self._boat, motion, self._accuracy)
         lines = [
             encode.hdt(self._compass(yaw_rad) - self._vessel.compass_offset_deg),
@@ -71,7 +73,7 @@ class Instruments:
         east_m, north_m, v_east_mps, v_north_mps = sensors.read_fix(self._boat, self._motion, self._accuracy)
         antenna = complex(self._vessel.antenna_forward_m, -self._vessel.antenna_starboard_m)
         antenna *= cmath.rect(1.0, self._motion["yaw_rad"])
-        lat, lon = self._chart.to_geodetic(east_m + antenna.real, north_m + antenna.imag)
+        lat, lon = self._placement.to_geodetic(east_m + antenna.real, north_m + antenna.imag)
         sog_mps, course_rad = cmath.polar(complex(v_east_mps, v_north_mps))
         return encode.rmc(self._utc_s + self._boat["time_s"], lat, lon, sog_mps, self._compass(course_rad))
 
@@ -86,8 +88,8 @@ class Instruments:
             lines += encode.vdm_static(mmsi, name, truth["length_m"], status=status, class_b=class_b)
         if sensors.hears_ais(self._boat, truth):
             east_m, north_m, sog_mps, course_rad = sensors.read_ais(self._boat, truth, self._accuracy)
-            lat, lon = self._chart.to_geodetic(east_m, north_m)
-            cog_deg = self._chart.frame.compass(course_rad, lat, lon)
+            lat, lon = self._placement.to_geodetic(east_m, north_m)
+            cog_deg = self._placement.frame.compass(course_rad, lat, lon)
             lines.append(encode.vdm_position(mmsi, lat, lon, sog_mps, cog_deg, status=status, class_b=class_b))
         return lines
 

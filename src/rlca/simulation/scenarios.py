@@ -8,10 +8,10 @@ import yaml
 
 from rlca import documents, packed, resources
 from rlca.errors import InputError
-from rlca.simulation import dnv
-from rlca.simulation.dnv_schema import is_situation
+from rlca.simulation.formats import dnv
+from rlca.simulation.formats.dnv_schema import is_situation
+from rlca.simulation.generators.suites import SUITES
 from rlca.simulation.scenario import Scenario
-from rlca.simulation.suites import SUITES
 
 _CLASSIC = ("head_on", "crossing_give_way", "crossing_stand_on", "overtaking", "overtaken")
 _SUFFIXES = (".yaml", ".yml", ".json")

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from rlca.errors import InputError
+from rlca.navigation.mission import Mission
 from rlca.simulation import world
 from rlca.simulation.fleet import Voyage
-from rlca.simulation.instruments import Chart, Instruments
+from rlca.simulation.instruments import Instruments, Placement
 from rlca.simulation.scenario import Scenario
-from rlca.state import Floats
 from rlca.units import compass_from_yaw
 from rlca.vessel import hull
 from rlca.vessel.description import Vessel
@@ -25,7 +25,7 @@ LINK = "simulator"
 """The name under which fusion hears these instruments."""
 
 
-class Readings(NamedTuple):
+class Heard(NamedTuple):
     """What a boat's instruments said up to `time_s`, and when. A `picture` is due on each whole second."""
 
     time_s: float
@@ -34,21 +34,14 @@ class Readings(NamedTuple):
     picture: bool
 
 
-class Mission(NamedTuple):
-    """Rows of latitude and longitude, and the cruise speed."""
-
-    route_deg: Floats
-    speed_mps: float
-
-
-Helm = Callable[[Readings], tuple[float, float]]
+Steersman = Callable[[Heard], tuple[float, float]]
 """Answers readings with a rudder angle (rad) and a speed (m/s)."""
 
 
 class Simulator:
     """`readings` are those of now, and `step` goes on by a tenth of a second. Time counts from the scenario's start.
 
-    `crew` makes the helm of each target that has a route of its own. With realistic sensors the first readings also
+    `make_stack` steers each target that has a route of its own. With realistic sensors the first readings also
     hold the minute before time 0. The boat can sail on after `finished`, but the voyage ends there.
     """
 
@@ -59,22 +52,22 @@ class Simulator:
         *,
         sensors: str = "ideal",
         seed: int = 0,
-        crew: Callable[[Mission], Helm] | None = None,
+        make_stack: Callable[[Mission], Steersman] | None = None,
         origin: tuple[float, float] = ORIGIN,
         start_utc_s: float = START_UTC_S,
     ) -> None:
         lead_in_s = world.LISTENING_S if sensors == "realistic" else 0.0
-        packed = world.World([scenario], vessel, sensors, seed, lead_in_s)
-        self._stage, self._sea = packed.stage, packed.sea
-        self._slots = range(len(self._sea.boats))
+        loaded = world.World([scenario], vessel, sensors, seed, lead_in_s)
+        self._packed, self._state = loaded.packed, loaded.state
+        self._slots = range(len(self._state.boats))
         self._steps = -round(lead_in_s * STEPS_A_SECOND)
-        self.chart = Chart(scenario, origin)
+        self.placement = Placement(scenario, origin)
         self.mission, *missions = map(self._mission, self._slots)
-        if missions and crew is None:
+        if missions and make_stack is None:
             raise InputError(f"{scenario.name}: targets with a route of their own cannot be steered here")
-        self._helms = [crew(mission) for mission in missions] if crew else []
+        self._helms = [make_stack(mission) for mission in missions] if make_stack else []
         self._instruments = [
-            Instruments(self._sea, slot, scenario, vessel, self.chart, start_utc_s) for slot in self._slots
+            Instruments(self._state, slot, scenario, vessel, self.placement, start_utc_s) for slot in self._slots
         ]
         self._tracks: list[list[tuple[float, ...]]] = [[] for _ in self._slots]
         self._readings = self._listen()
@@ -85,20 +78,20 @@ class Simulator:
         return self._steps / STEPS_A_SECOND
 
     @property
-    def readings(self) -> Readings:
+    def readings(self) -> Heard:
         return self._readings[0]
 
     @property
     def finished(self) -> bool:
         """Whether the boat has arrived or run out of time."""
-        return bool(self._sea.boats["finished"][0])
+        return bool(self._state.boats["finished"][0])
 
     def step(self, rudder_order_rad: float, speed_order_mps: float) -> None:
         """Sail on under these orders."""
         orders = [(rudder_order_rad, speed_order_mps)]
         orders += [helm(readings) for helm, readings in zip(self._helms, self._readings[1:], strict=True)]
         self._steps += 1
-        for boat, motion, form, (rudder_rad, speed_mps) in zip(*self._sea[:3], orders, strict=True):
+        for boat, motion, form, (rudder_rad, speed_mps) in zip(*self._state[:3], orders, strict=True):
             current_mps = boat["current_east_mps"], boat["current_north_mps"]
             hull.step(motion, form, float(rudder_rad), float(speed_mps), *current_mps, hull.STEP_S)
         if self._steps % STEPS_A_SECOND == 0:
@@ -108,37 +101,39 @@ class Simulator:
     def voyage(self, decisions: int, interventions: int) -> Voyage:
         """The true tracks so far, one row a second."""
         own, *others = map(np.array, self._tracks)
-        peers = dict(zip(self._stage.passages["id"][1:].tolist(), others, strict=True))
+        peers = dict(zip(self._packed.passages["id"][1:].tolist(), others, strict=True))
         return Voyage(own, decisions, interventions, peers)
 
     def _mission(self, slot: int) -> Mission:
-        passage = self._stage.passages[slot]
-        waypoints = self._stage.waypoints[passage["first_waypoint"] : passage["end_waypoint"]]
-        return Mission(np.array([self.chart.to_geodetic(*corner) for corner in waypoints]), float(passage["speed_mps"]))
+        passage = self._packed.passages[slot]
+        waypoints = self._packed.waypoints[passage["first_waypoint"] : passage["end_waypoint"]]
+        return Mission(
+            np.array([self.placement.to_geodetic(*corner) for corner in waypoints]), float(passage["speed_mps"])
+        )
 
-    def _listen(self) -> list[Readings]:
+    def _listen(self) -> list[Heard]:
         """Everything heard on the straight run up to time 0."""
-        heard = [Readings(0.0, [], [], picture=True) for _ in self._slots]
+        heard = [Heard(0.0, [], [], picture=True) for _ in self._slots]
         for steps in range(self._steps, 1):
             self._steps = steps
             for slot in self._slots:
-                world.approach(self._stage, self._sea, slot, self.time_s)
+                world.approach(self._packed, self._state, slot, self.time_s)
             for so_far, readings in zip(heard, self._read(), strict=True):
                 so_far.lines.extend(readings.lines)
                 so_far.times_s.extend(readings.times_s)
         return heard
 
-    def _read(self) -> list[Readings]:
+    def _read(self) -> list[Heard]:
         time_s, whole_second = self.time_s, self._steps % STEPS_A_SECOND == 0
         if whole_second:
             for slot in self._slots:
-                world.place_ships(self._stage, self._sea, slot)
+                world.place_ships(self._packed, self._state, slot)
         said = (instruments.read(whole_second) for instruments in self._instruments)
-        return [Readings(time_s, lines, [time_s] * len(lines), whole_second) for lines in said]
+        return [Heard(time_s, lines, [time_s] * len(lines), whole_second) for lines in said]
 
     def _mark(self, stopping: list[bool]) -> None:
         """Enter this whole second in the tracks. A steered target's clock stops when she arrives, and she vanishes."""
-        for slot, (boat, motion, track) in enumerate(zip(*self._sea[:2], self._tracks, strict=True)):
+        for slot, (boat, motion, track) in enumerate(zip(*self._state[:2], self._tracks, strict=True)):
             if slot == 0 or not boat["finished"]:
                 boat["time_s"] = self.time_s
             if not boat["finished"]:
@@ -146,4 +141,4 @@ class Simulator:
                 track.append(
                     (self.time_s, *place, heading_deg, motion["speed_mps"], math.degrees(motion["rudder_rad"]))
                 )
-                world.check_progress(self._stage, self._sea, slot, bool(stopping[slot]))
+                world.check_progress(self._packed, self._state, slot, bool(stopping[slot]))

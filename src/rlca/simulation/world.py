@@ -9,8 +9,8 @@ import numpy as np
 from rlca.compiled import kernel
 from rlca.geometry import norm
 from rlca.sensing.accuracy import ACCURACY, BY_NAME
+from rlca.simulation.packing import PackedScenarios, pack
 from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Scenario
-from rlca.simulation.stage import Stage, pack
 from rlca.state import Record, Records, layout
 from rlca.vessel.description import HULL, Vessel
 from rlca.vessel.hull import MOTION
@@ -34,13 +34,13 @@ TRUTH = layout(
     "east_m north_m v_east_mps v_north_mps length_m next_ais_s next_radar_s",
     id="i8",
     status="i8",
-    knot="i8",
+    track_point="i8",
     present="?",
 )
 """A target as she really is, and when her next reports are due. One on a timed track is absent outside its span."""
 
 
-class Sea(NamedTuple):
+class WorldState(NamedTuple):
     """The state of every boat. `truth` has a row of targets for each."""
 
     boats: Records
@@ -50,12 +50,18 @@ class Sea(NamedTuple):
     truth: Records
 
 
-def make_sea(stage: Stage, boats: int, vessel: Vessel, sensors: str) -> Sea:
+def make_world_state(packed: PackedScenarios, boats: int, vessel: Vessel, sensors: str) -> WorldState:
     """Room for `boats` boats to sail any of the stage's passages."""
-    most_ships = int((stage.passages["end_ship"] - stage.passages["first_ship"]).max())
-    sea = Sea(*(np.zeros(boats, kind) for kind in (BOAT, MOTION, HULL, ACCURACY)), np.zeros((boats, most_ships), TRUTH))  # type: ignore[call-arg]
-    sea.hulls[:], sea.accuracies[:], sea.boats["realistic"] = vessel.hull(), BY_NAME[sensors], sensors == "realistic"
-    return sea
+    most_ships = int((packed.passages["end_ship"] - packed.passages["first_ship"]).max())
+    world = WorldState(
+        *(np.zeros(boats, kind) for kind in (BOAT, MOTION, HULL, ACCURACY)), np.zeros((boats, most_ships), TRUTH)
+    )  # type: ignore[call-arg]
+    world.hulls[:], world.accuracies[:], world.boats["realistic"] = (
+        vessel.hull(),
+        BY_NAME[sensors],
+        sensors == "realistic",
+    )
+    return world
 
 
 class World:
@@ -69,33 +75,38 @@ class World:
         seed: int = 0,
         lead_in_s: float = 0.0,
     ) -> None:
-        self.stage = pack(scenarios, vessel.length_m)
-        self.sea = make_sea(self.stage, len(self.stage.passages), vessel, sensors)
-        self.sea.boats["random"] = self.stage.passages["salt"] + np.uint64(seed % 2**32 << 32)
-        _launch_all(self.stage, self.sea, float(lead_in_s))
+        self.packed = pack(scenarios, vessel.length_m)
+        self.state = make_world_state(self.packed, len(self.packed.passages), vessel, sensors)
+        self.state.boats["random"] = self.packed.passages["salt"] + np.uint64(seed % 2**32 << 32)
+        _launch_all(self.packed, self.state, float(lead_in_s))
 
 
 @kernel
-def launch(stage: Stage, sea: Sea, slot: int, passage: int, lead_in_s: float) -> None:
+def launch(packed: PackedScenarios, world: WorldState, slot: int, passage: int, lead_in_s: float) -> None:
     """Put a boat on a passage, at time −`lead_in_s`."""
-    boat, start = sea.boats[slot], stage.passages[passage]
+    boat, start = world.boats[slot], packed.passages[passage]
     boat.passage, boat.ships, boat.waypoint = passage, start.end_ship - start.first_ship, start.first_waypoint
     boat.current_east_mps, boat.current_north_mps = start.current_east_mps, start.current_north_mps
     boat.arrived = boat.finished = False
     for index in range(boat.ships):
-        ship, truth = stage.ships[start.first_ship + index], sea.truth[slot, index]
-        truth.id, truth.status, truth.length_m, truth.knot = ship.id, ship.status, ship.length_m, ship.first_knot
+        ship, truth = packed.ships[start.first_ship + index], world.truth[slot, index]
+        truth.id, truth.status, truth.length_m, truth.track_point = (
+            ship.id,
+            ship.status,
+            ship.length_m,
+            ship.first_point,
+        )
         truth.next_ais_s = truth.next_radar_s = math.nan
-    approach(stage, sea, slot, 0.0 - lead_in_s)
+    approach(packed, world, slot, 0.0 - lead_in_s)
 
 
 @kernel
-def approach(stage: Stage, sea: Sea, slot: int, time_s: float) -> None:
+def approach(packed: PackedScenarios, world: WorldState, slot: int, time_s: float) -> None:
     """Place a boat at a time up to 0, on the straight run that leads to its start."""
-    boat, motion = sea.boats[slot], sea.motions[slot]
-    start = stage.passages[boat.passage]
+    boat, motion = world.boats[slot], world.motions[slot]
+    start = packed.passages[boat.passage]
     boat.time_s, motion.yaw_rad, motion.speed_mps = time_s, start.yaw_rad, start.speed_mps
-    motion.yaw_rate_radps, motion.rudder_rad = 0.0, sea.hulls[slot].rudder_offset_rad
+    motion.yaw_rate_radps, motion.rudder_rad = 0.0, world.hulls[slot].rudder_offset_rad
     v_east_mps, v_north_mps = ground_velocity(boat, motion)
     motion.east_m, motion.north_m = start.east_m + v_east_mps * time_s, start.north_m + v_north_mps * time_s
 
@@ -110,28 +121,28 @@ def ground_velocity(boat: Record, motion: Record) -> tuple[float, float]:
 
 
 @kernel
-def place_ships(stage: Stage, sea: Sea, slot: int) -> None:
+def place_ships(packed: PackedScenarios, world: WorldState, slot: int) -> None:
     """Bring a boat's targets to its time, which must not run backwards."""
-    boat = sea.boats[slot]
-    first_ship, time_s = stage.passages[boat.passage].first_ship, boat.time_s
+    boat = world.boats[slot]
+    first_ship, time_s = packed.passages[boat.passage].first_ship, boat.time_s
     for index in range(boat.ships):
-        ship, truth = stage.ships[first_ship + index], sea.truth[slot, index]
+        ship, truth = packed.ships[first_ship + index], world.truth[slot, index]
         if ship.peer >= 0:
-            peer, motion = sea.boats[ship.peer], sea.motions[ship.peer]
+            peer, motion = world.boats[ship.peer], world.motions[ship.peer]
             truth.present = peer.time_s >= time_s or not peer.finished
             truth.east_m, truth.north_m = motion.east_m, motion.north_m
             truth.v_east_mps, truth.v_north_mps = ground_velocity(peer, motion)
-        elif ship.end_knot > ship.first_knot:
-            knots = stage.knots
-            truth.present = knots[ship.first_knot, 0] <= time_s <= knots[ship.end_knot - 1, 0]
-            while truth.knot + 2 < ship.end_knot and knots[truth.knot + 1, 0] <= time_s:
-                truth.knot += 1
-            last, following = truth.knot, min(truth.knot + 1, ship.end_knot - 1)
-            span_s = max(knots[following, 0] - knots[last, 0], 1e-9)
-            truth.v_east_mps = (knots[following, 1] - knots[last, 1]) / span_s
-            truth.v_north_mps = (knots[following, 2] - knots[last, 2]) / span_s
-            truth.east_m = knots[last, 1] + truth.v_east_mps * (time_s - knots[last, 0])
-            truth.north_m = knots[last, 2] + truth.v_north_mps * (time_s - knots[last, 0])
+        elif ship.end_point > ship.first_point:
+            track_points = packed.track_points
+            truth.present = track_points[ship.first_point, 0] <= time_s <= track_points[ship.end_point - 1, 0]
+            while truth.track_point + 2 < ship.end_point and track_points[truth.track_point + 1, 0] <= time_s:
+                truth.track_point += 1
+            last, following = truth.track_point, min(truth.track_point + 1, ship.end_point - 1)
+            span_s = max(track_points[following, 0] - track_points[last, 0], 1e-9)
+            truth.v_east_mps = (track_points[following, 1] - track_points[last, 1]) / span_s
+            truth.v_north_mps = (track_points[following, 2] - track_points[last, 2]) / span_s
+            truth.east_m = track_points[last, 1] + truth.v_east_mps * (time_s - track_points[last, 0])
+            truth.north_m = track_points[last, 2] + truth.v_north_mps * (time_s - track_points[last, 0])
         else:
             truth.present, truth.v_east_mps, truth.v_north_mps = True, ship.v_east_mps, ship.v_north_mps
             truth.east_m, truth.north_m = (
@@ -141,13 +152,13 @@ def place_ships(stage: Stage, sea: Sea, slot: int) -> None:
 
 
 @kernel
-def check_progress(stage: Stage, sea: Sea, slot: int, is_stopping: bool) -> None:
+def check_progress(packed: PackedScenarios, world: WorldState, slot: int, is_stopping: bool) -> None:
     """Call each second. A run ends at the last waypoint, having come near the others in order, or at the time limit.
 
     It also ends if the boat `is_stopping` there, having given up a waypoint that she could not come near.
     """
-    boat, motion, waypoints = sea.boats[slot], sea.motions[slot], stage.waypoints
-    passage = stage.passages[boat.passage]
+    boat, motion, waypoints = world.boats[slot], world.motions[slot], packed.waypoints
+    passage = packed.passages[boat.passage]
     last = passage.end_waypoint - 1
     is_at_end = norm(waypoints[last, 0] - motion.east_m, waypoints[last, 1] - motion.north_m) <= ARRIVAL_RADIUS_M
     # One that is held at the start of a round trip has not made it.
@@ -169,8 +180,8 @@ def check_progress(stage: Stage, sea: Sea, slot: int, is_stopping: bool) -> None
 
 
 @kernel
-def _launch_all(stage: Stage, sea: Sea, lead_in_s: float) -> None:
-    for slot in range(len(sea.boats)):
-        launch(stage, sea, slot, slot, lead_in_s)
-    for slot in range(len(sea.boats)):
-        place_ships(stage, sea, slot)
+def _launch_all(packed: PackedScenarios, world: WorldState, lead_in_s: float) -> None:
+    for slot in range(len(world.boats)):
+        launch(packed, world, slot, slot, lead_in_s)
+    for slot in range(len(world.boats)):
+        place_ships(packed, world, slot)

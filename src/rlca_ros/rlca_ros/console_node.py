@@ -54,4 +54,5 @@ class ConsoleNode(Stage[ConsoleParameters]):
     def _show_waters(self, message: msg.Setup) -> None:
         if message.node == "decision":
             setup = Setup.of(message)
-            self._console.show_waters(waters(*setup.plan(LocalFrame(*setup.settings["origin"]))))
+            mission, frame = setup.mission(), LocalFrame(*setup.settings["origin"])
+            self._console.show_waters(waters(mission.route(frame), mission.area(frame)))

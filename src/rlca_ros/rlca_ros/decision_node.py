@@ -15,12 +15,14 @@ from diagnostic_msgs.msg import DiagnosticStatus
 from rclpy.lifecycle import LifecycleNodeMixin, TransitionCallbackReturn
 
 from rlca import resources
-from rlca.decision.policy import load_policy
+from rlca.decision.answers import Readiness
+from rlca.decision.policies.policy import load_policy
+from rlca.decision.settings import StackSettings
+from rlca.decision.stage import DecisionStage, warm_up
 from rlca.errors import InputError
-from rlca.helm.inputs import Readiness
 from rlca.helm.memory import DecisionMemory, recall_decision, remember
-from rlca.helm.planner import Orders, Planner
-from rlca.sensing.routes import load_route
+from rlca.navigation.mission import Mission
+from rlca.navigation.route_file import load_route
 from rlca.state import ENCOUNTER, OWN, TRACK
 from rlca.vessel.description import load_vessel
 from rlca_interfaces import msg, srv
@@ -33,6 +35,7 @@ from rlca_ros.stage import Stage
 
 _READINESS_PERIOD_S = 0.4
 _PICTURE_TIMEOUT_S = 1.5
+_InUse = tuple[StackSettings, Mission]
 
 
 class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
@@ -43,7 +46,7 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         self._memory_file = Path(settings.state_folder, "decision.json") if settings.state_folder else None
         recalled = self._memory_file and recall_decision(self._memory_file, settings.run_id)
         self._memory = recalled or DecisionMemory(launch=settings.run_id, route=settings.route, policy=settings.policy)
-        self._planner: Planner | None = None
+        self._decider: DecisionStage | None = None
         self._mission: msg.Mission | None = None
         self._unanswered: msg.Assessment | None = None
         self._error: InputError | None = None
@@ -52,7 +55,7 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         self._decisions, self._readiness = self.publisher(topics.DECISION), self.publisher(topics.READINESS)
         if settings.autostart:
             self.trigger_configure()
-            if self._planner is None:
+            if self._decider is None:
                 raise self._error or RuntimeError("the decision node could not be configured")
             self.trigger_activate()
         if settings.missions:
@@ -60,7 +63,7 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         self.listen(topics.HELM_STATUS, self._see_helm)
         self.listen(topics.ASSESSMENT, self._decide)
         self._swaps = SlowServices(self)
-        self._offer_swap("route", lambda orders, name: replace(orders, route_deg=load_route(name)).checked())
+        self._offer_swap("route", _with_route)
         self._offer_swap("policy", _with_policy)
         self.create_wall_timer(_READINESS_PERIOD_S, self._say_readiness)
 
@@ -71,15 +74,18 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         settings, memory = self.settings, self._memory
         try:
             route_deg = load_route(memory.route) if memory.route else None
-            hardware = load_policy(memory.policy), load_vessel(settings.vessel), settings.speed_mps
-            orders = Orders(*hardware, route_deg, settings.area, settings.guard, settings.throttle).checked()
+            mission = Mission(route_deg, settings.speed_mps, settings.area, join=True).checked()
+            vessel, policy = load_vessel(settings.vessel), load_policy(memory.policy)
+            stack_settings = warm_up(StackSettings(vessel, policy, settings.guard, settings.throttle))
         except InputError as error:
             self._error = error
             if not settings.autostart:
                 self.get_logger().error(str(error))
             return TransitionCallbackReturn.FAILURE
-        self._planner = Planner(
-            orders, memory.waypoint if route_deg is not None and memory.waypoint < len(route_deg) else 0
+        self._decider = DecisionStage(
+            stack_settings,
+            mission,
+            memory.waypoint if route_deg is not None and memory.waypoint < len(route_deg) else 0,
         )
         if self._mission:
             self._take_mission(self._mission)
@@ -95,104 +101,103 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         return TransitionCallbackReturn.SUCCESS
 
     def on_cleanup(self, state: Any) -> TransitionCallbackReturn:
-        self._planner, self._active = None, False
+        self._decider, self._active = None, False
         return TransitionCallbackReturn.SUCCESS
 
     on_shutdown = on_cleanup
 
     def _take_mission(self, mission: msg.Mission) -> None:
-        if self._planner is None:
+        if self._decider is None:
             self._mission = mission
             return
         try:
             if len(mission.lat_deg) != len(mission.lon_deg):
                 raise InputError("its latitudes and longitudes differ in number")
             route_deg = np.column_stack([mission.lat_deg, mission.lon_deg])
-            orders = replace(self._planner.orders, route_deg=route_deg, cruise_mps=mission.speed_mps).checked()
+            checked = Mission(route_deg, mission.speed_mps, self.settings.area).checked()
         except InputError as error:
             self.get_logger().error(f"mission refused: {error}")
             return
         self._mission = mission
-        self._planner.change(orders)
+        self._decider.change(mission=checked)
         self._note(route="", waypoint=0)
         if self._unanswered:
             self._decide(self._unanswered)
 
     def _see_helm(self, status: msg.HelmStatus) -> None:
         was_engaged, self._engaged = self._engaged, status.mode == msg.HelmStatus.ENGAGED
-        if self._planner and self._engaged and not was_engaged:
-            self._planner.start_leg()
+        if self._decider and self._engaged and not was_engaged:
+            self._decider.start_leg()
 
     def _decide(self, assessment: msg.Assessment) -> None:
-        planner, traffic = self._planner, assessment.traffic
-        if planner is None or not self._active:
+        decider, traffic = self._decider, assessment.traffic
+        if decider is None or not self._active:
             return
         own, tracks = to_record(OWN, traffic.own), to_records(TRACK, traffic.tracks)
         encounters = to_records(ENCOUNTER, assessment.encounters)
         try:
-            planner.survey((traffic.origin.lat_deg, traffic.origin.lon_deg), own, tracks, encounters)
+            decision = decider.decide(own, tracks, encounters, (traffic.origin.lat_deg, traffic.origin.lon_deg))
         except InputError as error:
             self.get_logger().error(f"assessment skipped: {error}", throttle_duration_sec=10)
             return
         self._assessed_s = time.monotonic()
-        if planner.lay_route(own, join=self._mission is None):
+        if decider.is_newly_laid:
             try:
-                self._send_setup(planner, traffic)
+                self._send_setup(decider, traffic)
             except (OSError, InputError) as error:
                 self.get_logger().error(f"a file in use is gone, so a recording will not replay from here: {error}")
-        decision = planner.decide(own, tracks, encounters)
         # The first assessment may overtake the mission, and in lock-step no other follows until it is answered.
         self._unanswered = None if decision else assessment
         if decision:
             self.send(self._decisions, to_decision_message(decision, traffic), traffic.own.time_s)
-            self._note(waypoint=planner.waypoint)
+            self._note(waypoint=decider.waypoint)
             self.diagnose(traffic.own.time_s, decision.reason, policy=self._memory.policy, guarded=decision.guarded)
         else:
-            objections = planner.readiness(has_picture=True).objections
+            objections = decider.readiness(has_picture=True).objections
             self.diagnose(traffic.own.time_s, "; ".join(objections), DiagnosticStatus.WARN)
         self._say_readiness()
 
-    def _send_setup(self, planner: Planner, traffic: msg.Traffic) -> None:
-        orders = planner.orders
-        assert orders.route_deg is not None
-        area = Path(orders.area_file) if orders.area_file else None
+    def _send_setup(self, decider: DecisionStage, traffic: msg.Traffic) -> None:
+        mission, model = decider.mission, decider.settings.policy.path
+        assert mission is not None and mission.route_deg is not None
+        area = Path(mission.area_file) if mission.area_file else None
         self.send_setup(
             traffic.own.time_s,
             traffic.tick,
-            {"model": orders.policy.path, "vessel": resources.find("vessel", self.settings.vessel), "area": area},
+            {"model": model, "vessel": resources.find("vessel", self.settings.vessel), "area": area},
             policy=self._memory.policy,
-            route_deg=orders.route_deg[planner.laid_from :].tolist(),
-            cruise_mps=orders.cruise_mps,
+            route_deg=mission.route_deg[decider.laid_from :].tolist(),
+            cruise_mps=mission.cruise_mps,
             origin=[traffic.origin.lat_deg, traffic.origin.lon_deg],
         )
 
     def _say_readiness(self) -> None:
         if self._readiness.get_subscription_count():
             readiness = Readiness(("the decision node is not active",), clearance=np.nan)
-            if self._planner and self._active:
-                readiness = self._planner.readiness(
+            if self._decider and self._active:
+                readiness = self._decider.readiness(
                     has_picture=time.monotonic() - self._assessed_s < _PICTURE_TIMEOUT_S
                 )
             self.send(self._readiness, msg.Readiness(**asdict(readiness)), self.get_clock().now().nanoseconds / 1e9)
 
-    def _offer_swap(self, what: str, load: Callable[[Orders, str], Orders]) -> None:
-        def prepare(request: Any) -> tuple[Planner, Orders, Orders]:
-            if (planner := self._planner) is None:
+    def _offer_swap(self, what: str, load: Callable[[StackSettings, Mission, str], _InUse]) -> None:
+        def prepare(request: Any) -> tuple[DecisionStage, _InUse, _InUse]:
+            if (decider := self._decider) is None or decider.mission is None:
                 raise InputError("the decision node is not configured")
-            before = planner.orders
-            return planner, before, load(before, request.name)
+            before = decider.settings, decider.mission
+            return decider, before, load(*before, request.name)
 
-        def finish(request: Any, response: Any, prepared: Future[tuple[Planner, Orders, Orders]]) -> None:
+        def finish(request: Any, response: Any, prepared: Future[tuple[DecisionStage, _InUse, _InUse]]) -> None:
             try:
-                planner, before, orders = prepared.result()
-                if planner.orders is not before:
+                decider, before, after = prepared.result()
+                if (decider.settings, decider.mission) != before:
                     raise InputError("another swap came first")
             except Exception as error:  # No file may take the node down while it steers.
                 response.message = f"{error}; the old {what} stays"
                 return
-            planner.change(orders)
+            decider.change(*after)
             self._mission = None if what == "route" else self._mission
-            self._note(**{what: request.name}, waypoint=planner.waypoint)
+            self._note(**{what: request.name}, waypoint=decider.waypoint)
             response.success, response.message = True, f"the {what} is now {request.name}"
             self.get_logger().info(response.message)
 
@@ -205,8 +210,12 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             remember(self._memory_file, self._memory)
 
 
-def _with_policy(orders: Orders, name: str) -> Orders:
-    orders = replace(orders, policy=load_policy(name))
-    if uncovered := orders.uncovered():
+def _with_route(settings: StackSettings, mission: Mission, name: str) -> _InUse:
+    return settings, replace(mission, route_deg=load_route(name), join=True).checked()
+
+
+def _with_policy(settings: StackSettings, mission: Mission, name: str) -> _InUse:
+    settings = replace(settings, policy=load_policy(name))
+    if uncovered := settings.uncovered(mission.cruise_mps):
         raise InputError(f"{name}: {uncovered}")
-    return orders.checked()
+    return warm_up(settings), mission

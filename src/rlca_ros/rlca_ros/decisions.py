@@ -1,6 +1,6 @@
 """The core's Decision as a message. The way back, which bags need too, is in `rlca.recording.decisions`."""
 
-from rlca.decision.navigator import Decision
+from rlca.decision.answers import Decision
 from rlca.recording.decisions import ARRAYS, PLAIN
 from rlca_interfaces import msg
 from rlca_ros.convert import to_message

@@ -11,7 +11,7 @@ from diagnostic_msgs.msg import DiagnosticStatus
 
 from rlca import resources
 from rlca.sensing.fusion import Fusion, Health, Picture
-from rlca.sensing.links import split_urls
+from rlca.sensing.nmea.links import split_urls
 from rlca.sensing.settings import FusionSettings
 from rlca.sensing.warm_up import warm_up
 from rlca.vessel.description import load_vessel

@@ -10,14 +10,14 @@ from diagnostic_msgs.msg import DiagnosticStatus
 from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
 
+from rlca.decision.answers import Readiness
 from rlca.errors import InputError
-from rlca.helm.gear import Command, Gear
+from rlca.helm.gear.link import Command, Gear
+from rlca.helm.gear.opening import check_steering, open_gear
 from rlca.helm.heartbeat import HeartbeatListener
-from rlca.helm.inputs import Readiness
 from rlca.helm.memory import HelmMemory, after_start, remember
 from rlca.helm.modes import Helm, Mode
 from rlca.helm.settings import ROS, SEND_PERIOD_S
-from rlca.helm.steering import check_steering, open_gear
 from rlca.state import ORDER, OWN
 from rlca.vessel.description import load_vessel
 from rlca_interfaces import msg, srv

@@ -10,8 +10,8 @@ from geometry_msgs.msg import TwistStamped
 from sensor_msgs.msg import Imu, NavSatFix
 
 from rlca.sensing.fusion import Fusion
-from rlca.sensing.links import Link, by_line
-from rlca.sensing.proprietary import to_line
+from rlca.sensing.nmea.links import Link, by_line
+from rlca.sensing.nmea.proprietary import to_line
 from rlca.sensing.reports import Skipped
 from rlca_interfaces.msg import Detections, Sentences
 from rlca_ros import driver_messages, topics

@@ -9,8 +9,8 @@ from rclpy.duration import Duration
 
 from rlca.assessment.passages import print_passages
 from rlca.assessment.report import write_report
-from rlca.history.shadow import Step
 from rlca.outputs import output_folder
+from rlca.pipeline import Cycle
 from rlca.recording.decisions import to_decision
 from rlca.recording.recorded_run import RecordedRun, Tick
 from rlca.recording.review import Review
@@ -96,14 +96,14 @@ class PlayerNode(Stage[PlayerParameters]):
         self.send(self._instruments, Sentences(time_s=journal.time_s, picture=True, **lines), journal.time_s)
         self._wait(_PATIENCE_S)
 
-    def _answered(self, tick: Tick) -> Step:
+    def _answered(self, tick: Tick) -> Cycle:
         assessment, decision = (self._answers.get(topic.name) for topic in _ANSWERS[1:])
         if assessment is None:
-            return Step(Picture(tick.journal.time_s, None, np.zeros(0, TRACK), {}), None, None)
+            return Cycle(Picture(tick.journal.time_s, None, np.zeros(0, TRACK), {}), None, None)
         traffic = assessment.traffic
         ships = to_record(OWN, traffic.own), to_records(TRACK, traffic.tracks), to_identities(traffic.tracks)
         picture = Picture(traffic.own.time_s, *ships, LocalFrame(traffic.origin.lat_deg, traffic.origin.lon_deg))
-        return Step(picture, to_records(ENCOUNTER, assessment.encounters), decision and to_decision(decision))
+        return Cycle(picture, to_records(ENCOUNTER, assessment.encounters), decision and to_decision(decision))
 
     def _end(self, cause: str) -> None:
         self._timer.cancel()

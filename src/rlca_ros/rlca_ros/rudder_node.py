@@ -4,9 +4,9 @@ import math
 from typing import Any
 
 from rlca.state import ORDER, OWN, Record
-from rlca.vessel.autopilot import Autopilot
 from rlca.vessel.description import load_vessel
 from rlca.vessel.hull import STEP_S
+from rlca.vessel.rudder_loop import RudderLoop
 from rlca_interfaces.msg import Decision, GearCommand, OwnShip
 from rlca_ros import topics
 from rlca_ros.convert import to_record
@@ -19,7 +19,7 @@ class RudderNode(Stage[RudderParameters]):
 
     def __init__(self, **options: Any) -> None:
         super().__init__("rudder", RudderParameters, **options)
-        self._autopilot = Autopilot(load_vessel(self.settings.vessel))
+        self._rudder_loop = RudderLoop(load_vessel(self.settings.vessel))
         self._own: OwnShip | None = None
         self._order: Record = None
         self._order_tick = -1
@@ -39,7 +39,7 @@ class RudderNode(Stage[RudderParameters]):
         if self._own is None or self._order_tick < self._own.tick:
             return
         state, self._own = self._own.state, None
-        rudder_rad = float(self._autopilot.steer(to_record(OWN, state), self._order, STEP_S))
+        rudder_rad = float(self._rudder_loop.steer(to_record(OWN, state), self._order, STEP_S))
         command = GearCommand(rudder_rad=rudder_rad, speed_mps=float(self._order["speed_mps"]))
         self.send(self._commands, command, state.time_s)
         if state.time_s.is_integer():

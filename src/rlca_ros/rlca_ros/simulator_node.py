@@ -6,11 +6,11 @@ from typing import Any
 
 from rosgraph_msgs.msg import Clock
 
-from rlca.assessment.outing import Outing
-from rlca.decision.policy import load_policy
+from rlca.assessment.simulated_run import SimulatedRun
+from rlca.decision.policies.policy import load_policy
+from rlca.decision.settings import StackSettings
 from rlca.outputs import output_folder
 from rlca.recording.decisions import to_decision
-from rlca.simulation.loop import Outfit
 from rlca.simulation.scenarios import load_scenario
 from rlca.simulation.simulator import LINK
 from rlca.state import ENCOUNTER, OWN, TRACK
@@ -38,9 +38,13 @@ class SimulatorNode(Stage[SimulatorParameters]):
         settings = self.settings
         self._scenario = load_scenario(settings.scenario)
         vessel, policy = load_vessel(settings.vessel), load_policy(settings.policy)
-        outfit = Outfit(vessel, policy, settings.guard, settings.throttle, settings.sensors, settings.safe_distance_m)
-        self._outing = Outing(self._scenario, outfit, settings.seed, output_folder(settings.out, settings.scenario))
-        self._simulator = self._outing.simulator
+        stack_settings = StackSettings(
+            vessel, policy, settings.guard, settings.throttle, settings.sensors, settings.safe_distance_m
+        )
+        self._run = SimulatedRun(
+            self._scenario, stack_settings, settings.seed, output_folder(settings.out, settings.scenario)
+        )
+        self._simulator = self._run.simulator
         self._command: GearCommand | None = None
         self._assessment: Assessment | None = None
         self._decision: Decision | None = None
@@ -63,7 +67,7 @@ class SimulatorNode(Stage[SimulatorParameters]):
     def close(self) -> None:
         if self._logged_s > 0 and not self._simulator.finished:
             print(f"Stopped {self._simulator.time_s:.0f} s into the scenario. So far:")
-            self._outing.finish()
+            self._run.finish()
 
     def _set_out(self) -> None:
         """Nodes started by hand hold no roll call, so wait at least until every stage is there."""
@@ -73,9 +77,10 @@ class SimulatorNode(Stage[SimulatorParameters]):
             return
         self._starter.cancel()
         self.create_wall_timer(_PATIENCE_S / 10, self._check_for_stall)
-        route_deg, speed_mps = self._simulator.mission
-        lat_deg, lon_deg = route_deg.T.tolist()
-        self.send(self._missions, Mission(lat_deg=lat_deg, lon_deg=lon_deg, speed_mps=speed_mps), 0.0)
+        mission = self._simulator.mission
+        assert mission.route_deg is not None
+        lat_deg, lon_deg = mission.route_deg.T.tolist()
+        self.send(self._missions, Mission(lat_deg=lat_deg, lon_deg=lon_deg, speed_mps=mission.cruise_mps), 0.0)
         self.send_setup(0.0, 0, {}, scenario=self._scenario.model_dump(mode="json", exclude_defaults=True))
         self._speak()
 
@@ -93,7 +98,7 @@ class SimulatorNode(Stage[SimulatorParameters]):
         assessment, decision = self._assessment, self._decision
         if assessment and decision and assessment.traffic.tick == decision.tick:
             traffic, self._assessment, self._logged_s = assessment.traffic, None, decision.time_s
-            self._outing.log(
+            self._run.log(
                 (traffic.origin.lat_deg, traffic.origin.lon_deg),
                 to_record(OWN, traffic.own),
                 to_records(TRACK, traffic.tracks),
@@ -109,7 +114,7 @@ class SimulatorNode(Stage[SimulatorParameters]):
         if time_s == 0:
             self._started_s = time.monotonic()  # The first answer may have waited for kernels to load.
         if self._simulator.finished:
-            self._outing.finish()
+            self._run.finish()
             wait_s = _LINGER_S
         else:
             wait_s = self._started_s + (time_s + STEP_S) / speedup - time.monotonic() if speedup else 0.0

@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import Field
 
 from rlca.errors import InputError
-from rlca.helm.settings import ROS, SAFE_DISTANCE_M
-from rlca.helm.steering import check_steering
+from rlca.helm.gear.opening import check_steering
+from rlca.helm.settings import BOAT_SAFE_DISTANCE_M, ROS
 from rlca.outputs import output_folder
-from rlca.sensing.links import parse_url, split_urls
+from rlca.sensing.nmea.links import parse_url, split_urls
 from rlca.vessel.description import load_vessel
 from rlca_bringup.graph import Graph, Member, Plan
 from rlca_bringup.observers import RECORD, ConsoleArguments, console, recorder
@@ -87,7 +87,11 @@ GRAPH = Graph(
             respawn=True,
         ),
         Member(
-            "risk", parameters.RiskParameters, ("safe_distance_m",), {"safe_distance_m": SAFE_DISTANCE_M}, respawn=True
+            "risk",
+            parameters.RiskParameters,
+            ("safe_distance_m",),
+            {"safe_distance_m": BOAT_SAFE_DISTANCE_M},
+            respawn=True,
         ),
         # A played bag could hold a mission, so routes come only from files.
         Member(

@@ -1,0 +1,77 @@
+"""One simulated run from start to finish: its logbook, its verdict and the files that it leaves."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from rlca.assessment.logbook import Logbook
+from rlca.assessment.passages import print_passages
+from rlca.assessment.report import write_report
+from rlca.decision.answers import Decision
+from rlca.decision.settings import StackSettings
+from rlca.evaluation.scoring import score
+from rlca.evaluation.track_file import write_track
+from rlca.sensing.picture import Identity
+from rlca.simulation.loop import Stack, sail_through_nmea
+from rlca.simulation.scenario import Scenario
+from rlca.simulation.simulator import Simulator
+from rlca.state import Record, Records
+
+
+class SimulatedRun:
+    """Shared by `rlca sim` and the simulator node, which differ only in who answers the `simulator`."""
+
+    def __init__(self, scenario: Scenario, settings: StackSettings, seed: int, out: Path) -> None:
+        self.simulator = Simulator(
+            scenario, settings.vessel, sensors=settings.sensors, seed=seed, make_stack=partial(Stack, settings)
+        )
+        out.mkdir(parents=True, exist_ok=True)
+        self._scenario, self._settings, self._out = scenario, settings, out
+        self._decisions = self._interventions = 0
+        facts = {
+            "Policy": settings.policy.name,
+            "Guard": "on" if settings.guard and settings.policy.avoids else "off",
+            "Vessel": settings.vessel.name + ("" if settings.vessel.identified else " (assumed coefficients)"),
+            "Sensors": settings.sensors,
+        }
+        route = np.array([(corner.east_m, corner.north_m) for corner in scenario.route])
+        self.book = Logbook(scenario.name, route, facts=facts, own_length_m=settings.vessel.length_m)
+
+    def log(
+        self,
+        origin: tuple[float, float],
+        own: Record,
+        tracks: Records,
+        encounters: Records,
+        decision: Decision,
+        identities: Mapping[int, Identity],
+    ) -> None:
+        """Enter one second, moved from fusion's frame about `origin` to the scenario's plane."""
+        own, tracks = np.array(own)[()], tracks.copy()
+        for name, shift_m in zip(("east_m", "north_m"), self.simulator.placement.to_plane(*origin), strict=True):
+            own[name] += shift_m
+            tracks[name] += shift_m
+        self.book.add(own, tracks, encounters, decision, identities)
+        self._decisions += 1
+        self._interventions += decision.guarded
+
+    def sail(self) -> None:
+        """Answer the simulator in this process, to the finish."""
+        for picture, encounters, decision in sail_through_nmea(self.simulator, self._settings):
+            assert picture.frame is not None and encounters is not None and decision is not None
+            origin = picture.frame.lat, picture.frame.lon
+            self.log(origin, picture.own, picture.tracks, encounters, decision, picture.identities)
+        self.finish()
+
+    def finish(self) -> None:
+        """Write the track and the report, and print how it went."""
+        voyage = self.simulator.voyage(self._decisions, self._interventions)
+        write_track(voyage.track, self._out / "own.csv")
+        self.book.verdict = score(
+            self._scenario, voyage, self._settings.safe_distance_m, self._settings.vessel.length_m
+        )
+        report = write_report(self.book, self._out / "report.html")
+        print_passages(self.book)
+        print(f"Report: {report}", flush=True)

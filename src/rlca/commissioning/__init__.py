@@ -1,0 +1,1 @@
+"""Reading a trial's logs, and identifying the hull from them."""

@@ -1,0 +1,1 @@
+"""Whatever values the candidates: models and baselines."""

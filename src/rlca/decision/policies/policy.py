@@ -1,0 +1,66 @@
+"""Policies: whatever turns observations into Q-values."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from rlca import resources
+from rlca.decision.actions import ACTIONS, FOLLOW
+from rlca.decision.policies.card import ModelCard
+from rlca.decision.policies.onnx_network import INPUT, NO_FOLDER, OUTPUT, OnnxNetwork
+from rlca.decision.policies.velocity_obstacles import velocity_obstacle_values
+from rlca.errors import InputError
+from rlca.state import Floats
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A policy with no card reads the `clearance` observation and orders alterations."""
+
+    name: str
+    q_values: Callable[[Floats], Floats]
+    """From float32 observations [batch, inputs] to float32 values [batch, actions]."""
+    card: ModelCard | None = None
+    path: Path | None = None
+    avoids: bool = True
+    """False for `hold`, which is sailed without the guard."""
+
+    @property
+    def by_rudder(self) -> bool:
+        """Whether it reads the paper's state and orders rudder increments."""
+        return self.card is not None and self.card.actions.kind == "rudder"
+
+
+def load_policy(name_or_file: str | Path) -> Policy:
+    """`vo`, `hold`, a built-in model such as `default` or `paper`, or an ONNX file."""
+    if name_or_file == "vo":
+        return Policy("vo", velocity_obstacle_values)
+    if name_or_file == "hold":
+        return Policy("hold", _hold_values, avoids=False)
+    return _load_model(resources.find("model", name_or_file))
+
+
+def _hold_values(observations: Floats) -> Floats:
+    values = np.zeros((len(observations), ACTIONS), np.float32)
+    values[:, FOLLOW] = 1.0
+    return values
+
+
+def _load_model(path: Path) -> Policy:
+    try:
+        q_values = OnnxNetwork(path.read_bytes())
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        if NO_FOLDER in str(error):
+            raise InputError(f"{path}: its weights are in another file: export it with external_data=False") from error
+        raise InputError(f"{path}: not a usable ONNX model: {' '.join(str(error).split())}") from error
+    card = ModelCard.from_metadata(q_values.metadata, path)
+    expected = f"'{INPUT}' [batch, {card.observation_size}] to '{OUTPUT}' [batch, {card.action_count}], in float32"
+    try:
+        trial = q_values(np.zeros((2, card.observation_size), np.float32))
+    except Exception as error:
+        raise InputError(f"{path}: its network does not map {expected}, as its metadata says") from error
+    if trial.shape != (2, card.action_count) or trial.dtype != np.float32 or not np.isfinite(trial).all():
+        raise InputError(f"{path}: its network does not map {expected} with finite values, as its metadata says")
+    return Policy(path.stem, q_values, card, path)

@@ -1,0 +1,153 @@
+"""The decision stage for one boat."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+import numpy.typing as npt
+
+from rlca.colregs.roles import bars_port_turn, stands_on
+from rlca.decision import observation, paper_observation
+from rlca.decision.answers import Decision, Readiness
+from rlca.decision.choice import DECISION_STATE, after_policy, before_policy
+from rlca.decision.reasons import explain
+from rlca.decision.settings import StackSettings
+from rlca.errors import InputError
+from rlca.navigation.mission import Mission
+from rlca.navigation.route_following import start_guidance
+from rlca.navigation.shore import NO_SHORES, OPEN_SEA
+from rlca.sensing.frame import LocalFrame
+from rlca.state import ENCOUNTER, ORDER, OWN, TRACK, Floats, Record, Records, Steering, blank
+
+if TYPE_CHECKING:
+    from rlca.navigation.area import Area
+
+_ON_LEG_M = 100.0
+
+
+def configure(states: Records | Record, settings: StackSettings) -> None:
+    """Write the settings into one DECISION_STATE, or into many."""
+    policy = settings.policy
+    states["hull"], states["by_rudder"] = settings.vessel.hull(), policy.by_rudder
+    states["has_guard"], states["is_blind"] = settings.guard and policy.avoids, not policy.avoids
+
+
+class DecisionStage:
+    """Answers each picture with an order. It keeps the boat's place on the route through swaps and new frames."""
+
+    def __init__(self, settings: StackSettings, mission: Mission | None = None, waypoint: int = 0) -> None:
+        self.settings, self.mission, self.waypoint = settings, mission, waypoint
+        self.laid_from = waypoint
+        """The waypoint at which the route in use starts."""
+        self.is_newly_laid = False
+        """Whether the last decision was the first along that route."""
+        self._state = blank(DECISION_STATE)
+        self._route: Floats | None = None
+        self._frame: LocalFrame | None = None
+        self._area: Area | None = None
+        self._shores, self._area_error, self._inside_area, self._clearance = NO_SHORES, "", True, math.nan
+
+    def change(self, settings: StackSettings | None = None, mission: Mission | None = None) -> None:
+        """Use these from the next decision on. A new mission starts from its beginning."""
+        if mission and mission is not self.mission:
+            self.mission, self.waypoint, self._frame = mission, 0, None
+        self.settings = settings or self.settings
+        self.start_leg()
+
+    def start_leg(self) -> None:
+        """Make for the next waypoint from wherever the boat is now, as after a person has steered her."""
+        self._route = None
+
+    def follow(self, route: npt.ArrayLike, cruise_mps: float, area: "Area | None" = None) -> "DecisionStage":
+        """Start on waypoints that are given in metres, in the frame of the pictures."""
+        waypoints = np.array(route, float).reshape(-1, 2)
+        if not len(waypoints) or not np.isfinite(waypoints).all():
+            raise InputError("a route needs at least one waypoint, all finite")
+        if area is not None:
+            area.check_route(waypoints)
+        self._route, self._shores = waypoints, area.shore if area else NO_SHORES
+        self._state = blank(DECISION_STATE, water=0 if area else OPEN_SEA)
+        configure(self._state, self.settings)
+        start_guidance(self._state["guidance"], float(cruise_mps), bool(self.settings.throttle))
+        return self
+
+    def decide(
+        self, own: Record, tracks: Records, encounters: Records, origin: tuple[float, float] | None = None
+    ) -> Decision | None:
+        """The order for this second, if there is a route. A mission needs the `origin` of the picture's frame."""
+        if len(tracks) != len(encounters):
+            raise InputError(f"{len(tracks)} tracks but {len(encounters)} encounters")
+        self.is_newly_laid = False
+        if self.mission and origin:
+            self._survey(self.mission, origin, own)
+            self._clearance = float((encounters["range_m"] / encounters["safe_distance_m"]).min(initial=math.inf))
+        return None if self._route is None else self._choose(self._route, own, tracks, encounters)
+
+    def readiness(self, *, has_picture: bool) -> Readiness:
+        mission = self.mission
+        if not (mission and mission.area_file) or (self._area is not None and not self._area.is_bounded):
+            water = "no operating area (area:=FILE.geojson)"
+        else:
+            water = self._area_error or ("" if self._inside_area else "outside the operating area")
+        route = "no route (route:=FILE.gpx)" if mission is None or mission.route_deg is None else ""
+        objections = tuple(filter(None, (route, water, self.settings.uncovered(mission.cruise_mps) if mission else "")))
+        return Readiness(objections, self._inside_area, self._clearance if has_picture else math.nan)
+
+    def _survey(self, mission: Mission, origin: tuple[float, float], own: Record) -> None:
+        """Lay the area and the route in the picture's frame, when either is due."""
+        try:
+            if self._frame is None or origin != (self._frame.lat, self._frame.lon):
+                self._frame, self._route, self._area, self._area_error = LocalFrame(*origin), None, None, ""
+                self._area = mission.area(self._frame)
+            if self._route is None and mission.route_deg is not None and not self._area_error:
+                route = mission.route(self._frame)
+                if mission.join and self.waypoint == 0 and len(route) > 1 and _is_setting_out(own, route[0], route[1]):
+                    self.waypoint = 1
+                self.follow(route[self.waypoint :], mission.cruise_mps, self._area)
+                self.laid_from, self.is_newly_laid = self.waypoint, True
+        except InputError as error:  # A route that grazes a boundary can fall on its other side in another frame.
+            self._area_error = str(error)
+        area = self._area
+        self._inside_area = area is not None and area.is_bounded and area.contains(own["east_m"], own["north_m"])
+
+    def _choose(self, route: Floats, own: Record, tracks: Records, encounters: Records) -> Decision:
+        state, policy, guidance = self._state, self.settings.policy, self._state["guidance"]
+        inputs = np.empty((1, observation.SIZE), np.float32)
+        before_policy(state, own, tracks, encounters, route, inputs[0])
+        if policy.card and policy.by_rudder:
+            inputs = np.empty((1, policy.card.observation_size), np.float32)
+            goal = guidance["goal_east_m"], guidance["goal_north_m"]
+            paper_observation.observe(own, tracks, encounters, *goal, guidance["leg_yaw_rad"], inputs[0])
+        q_values = policy.q_values(inputs)[0]
+        after_policy(state, own, tracks, encounters, self._shores, q_values)
+
+        order, why = np.frombuffer(bytearray(state["order"].tobytes()), ORDER)[0], None
+        if math.isnan(state["rollout"]["clearance"]):
+            why = "guard: the picture is not finite: stop", 0, ""
+        elif not math.isfinite(q_values.sum()):
+            why = "the policy's values are not finite: stop", 0, ""
+        if why:  # An order that is not finite makes the helm stop the boat.
+            order = blank(ORDER, steering=Steering.RUDDER, rudder_rad=math.nan)
+        mask = np.ones(len(q_values), bool) if policy.by_rudder else state["candidates"]["mask"].astype(bool)
+        chosen = int(state["action"]), int(state["proposed"]), q_values, mask, inputs[0], bool(state["guarded"])
+        progress = int(guidance["waypoint"]), bool(guidance["arrived"]), int(guidance["given_up"])
+        self.waypoint = self.laid_from + progress[0]
+        return Decision(order, *chosen, *(why or explain(state, encounters)), *progress)
+
+
+def warm_up(settings: StackSettings) -> StackSettings:
+    """Load the compiled code and the network by making one decision."""
+    stage = DecisionStage(settings).follow([(100.0, 0.0)], 5.0)
+    stage.decide(blank(OWN, v_east_mps=5.0), np.zeros(0, TRACK), np.zeros(0, ENCOUNTER))
+    for role_test in stands_on, bars_port_turn:  # Reasons call these from Python.
+        role_test(0)
+    return settings
+
+
+def _is_setting_out(own: Record, start: Floats, end: Floats) -> bool:
+    """Whether the boat is beside the first half of a leg, and heads along it."""
+    leg = complex(*(end - start))
+    along = leg / abs(leg) if leg else 1.0
+    place = complex(own["east_m"] - start[0], own["north_m"] - start[1]) / along
+    heading = complex(math.cos(own["yaw_rad"]), math.sin(own["yaw_rad"])) / along
+    return 0 <= place.real <= abs(leg) / 2 and abs(place.imag) <= _ON_LEG_M and heading.real > 0

@@ -1,0 +1,1 @@
+"""Verdicts from true tracks, by thresholds of their own; running suites; summaries."""

@@ -1,0 +1,1 @@
+"""The reproduction of the paper: its study, figures and results."""

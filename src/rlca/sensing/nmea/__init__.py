@@ -1,0 +1,1 @@
+"""NMEA 0183 and AIS: links, logs, decoders and the encoder."""

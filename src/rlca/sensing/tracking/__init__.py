@@ -1,0 +1,1 @@
+"""From reports of targets to tracks."""

@@ -1,0 +1,1 @@
+"""Scenarios made from a seed, or from published numbers."""
