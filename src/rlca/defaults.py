@@ -1,4 +1,9 @@
-"""The defaults that the command line and the nodes share. This imports nothing, so that launchers start quickly."""
+"""The defaults that the command line and the nodes share. This imports little, so that launchers start quickly."""
+
+from typing import Literal
+
+Sensors = Literal["ideal", "realistic", "rough"]
+"""Exact; with noise and gaps; and with biases, delays and false echoes too."""
 
 POLICY = "default"
 SAFE_DISTANCE_M = 30.0

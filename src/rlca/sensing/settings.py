@@ -1,9 +1,10 @@
 """What fusion needs to be told."""
 
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from pydantic import Field
 
+from rlca.defaults import Sensors
 from rlca.documents import Document
 from rlca.sensing.reports import Latitude, Longitude
 
@@ -12,7 +13,7 @@ class FusionSettings(Document):
     origin: tuple[Latitude, Longitude] | None = Field(
         default=None, description="the frame's latitude and longitude; without it, the first position heard"
     )
-    accuracy: Literal["ideal", "realistic"] = Field(default="realistic", description="the instruments' noise figures")
+    accuracy: Sensors = Field(default="realistic", description="the instruments' noise figures")
     own_mmsi: int = Field(default=0, ge=0, le=999_999_999, description="never a target; 0 takes it from VDO")
     compass_offset_deg: float = Field(default=0.0, ge=-180, le=180, description="added to every compass reading")
     variation_deg: float | None = Field(

@@ -56,7 +56,7 @@ class Simulator:
         origin: tuple[float, float] = ORIGIN,
         start_utc_s: float = START_UTC_S,
     ) -> None:
-        lead_in_s = world.LISTENING_S if sensors == "realistic" else 0.0
+        lead_in_s = 0.0 if sensors == "ideal" else world.LISTENING_S
         loaded = world.World([scenario], vessel, sensors, seed, lead_in_s)
         self._packed, self._state = loaded.packed, loaded.state
         self._slots = range(len(self._state.boats))

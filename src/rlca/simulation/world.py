@@ -59,7 +59,7 @@ def make_world_state(packed: PackedScenarios, boats: int, vessel: Vessel, sensor
     world.hulls[:], world.accuracies[:], world.boats["realistic"] = (
         vessel.hull(),
         BY_NAME[sensors],
-        sensors == "realistic",
+        sensors != "ideal",
     )
     return world
 

@@ -25,7 +25,7 @@ class Remembering(Parameters):
 
 
 class SensorParameters(VesselParameters):
-    sensors: Literal["ideal", "realistic"] = Field("ideal", description="ideal, or realistic: with noise and gaps")
+    sensors: defaults.Sensors = Field("ideal", description="ideal, realistic (noise and gaps) or rough (biases too)")
 
 
 class PolicyParameters(VesselParameters):
