@@ -18,6 +18,7 @@ BENCHMARKS = {
     "sensing": ["--full"],
     "boat": [],
     "boat_day": [],
+    "cosim": [],
     "commissioning": [],
     "recording": [],
     "reports": ["--long"],

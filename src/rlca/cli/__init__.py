@@ -18,6 +18,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "train": ("train", "Train a policy from a recipe"),
     "helm": ("helm", "Engage, stand by or stop a running boat, or ask how it is"),
     "hil": ("hil", "Play a boat and its traffic at the far end of the boat's links"),
+    "cosim": ("cosim", "Run the boat's whole stack in lock-step with another simulator"),
     "identify": ("identify", "Fit a vessel file to a zig-zag or turning trial"),
     "warm-up": ("warm_up", "Compile the kernels now, rather than on first use"),
 }

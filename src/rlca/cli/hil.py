@@ -6,7 +6,8 @@ import signal
 import time
 
 from rlca import defaults
-from rlca.cli.options import within
+from rlca.cli.options import add_safe_distance_argument, within
+from rlca.helm.settings import BOAT_SAFE_DISTANCE_M
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--steering", default="udp://127.0.0.1:10111", metavar="URL", help=link)
     parser.add_argument("--heartbeat", default="", metavar="URL", help="also play a chase boat's remote stop there")
     parser.add_argument("--vessel", default=defaults.VESSEL, help="the simulated hull (default: %(default)s)")
+    parser.add_argument("--policy", help="to put in the boat's command (default: the boat's own)")
+    add_safe_distance_argument(parser, BOAT_SAFE_DISTANCE_M)
     parser.add_argument("--sensors", choices=("ideal", "realistic"), default="ideal", help="(default: %(default)s)")
     parser.add_argument("--seed", type=within(int, 0, 2**32 - 1), default=0, help="of the sensors' noise")
     parser.add_argument(
@@ -66,7 +69,8 @@ def run(args: argparse.Namespace) -> None:
         return not rig.simulator.finished
 
     with contextlib.closing(Wiring(rig, out, args.nmea, args.steering, args.heartbeat)) as wiring:
-        arguments = {**wiring.boat_arguments(), "vessel": args.vessel}
+        arguments = {**wiring.boat_arguments(), "vessel": args.vessel, "safe_distance_m": f"{args.safe_distance:g}"}
+        arguments |= {"policy": args.policy} if args.policy else {}
         words = shlex.join(f"{name}:={value}" for name, value in arguments.items())
         print(f"Start the boat with:\n\n  ./run boat {words}\n\nthen: ./run rlca helm engage", flush=True)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -78,7 +82,7 @@ def run(args: argparse.Namespace) -> None:
     voyage = rig.simulator.voyage(0, 0)
     write_track(voyage.track, out / "own.csv")
     if len(voyage.track) > 1:
-        verdict = score(scenario, voyage, own_length_m=rig.vessel.length_m)
+        verdict = score(scenario, voyage, args.safe_distance, rig.vessel.length_m)
         for target in verdict.targets:
             print(f"Target {target.id}: closest {target.closest_m:.0f} m, safe distance {target.safe_distance_m:.0f} m")
         print("Arrived." if verdict.arrived else "Did not arrive.", f"{rig.orders} orders. Track: {out / 'own.csv'}")

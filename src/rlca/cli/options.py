@@ -22,25 +22,34 @@ def within(kind: Callable[[str], Number], least: Number, most: Number) -> Callab
 
 
 def add_sailing_arguments(parser: argparse.ArgumentParser, *, several_policies: bool = False) -> None:
-    """Who steers which boat, and how. With `several_policies`, `args.policy` is a list, or None if none was given."""
+    """Who steers which boat, and how."""
+    add_policy_arguments(parser, several=several_policies)
+    add_safe_distance_argument(parser, defaults.SAFE_DISTANCE_M)
     group = parser.add_argument_group("sailing")
-    policies = "default, paper, vo (velocity obstacles), hold (avoids nothing) or an ONNX file"
-    if several_policies:
-        group.add_argument("--policy", action="append", help=f"{policies}; repeat it, or use commas, to compare")
-    else:
-        group.add_argument("--policy", default=defaults.POLICY, help=policies)
     group.add_argument("--vessel", default=defaults.VESSEL, help="a vessel file, or %(default)s (assumed coefficients)")
-    group.add_argument("--no-guard", dest="guard", action="store_false", help="let the policy act unchecked")
     group.add_argument("--no-throttle", dest="throttle", action="store_false", help="steer only, at cruise speed")
     group.add_argument("--sensors", choices=("ideal", "realistic"), default="ideal", help="(default: %(default)s)")
-    group.add_argument(
+    group.add_argument("--seed", type=within(int, 0, 2**32 - 1), default=0, help="of all that is random (default: 0)")
+
+
+def add_policy_arguments(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
+    """With `several`, `args.policy` is a list, or None if none was given."""
+    policies = "default, paper, vo (velocity obstacles), hold (avoids nothing) or an ONNX file"
+    if several:
+        parser.add_argument("--policy", action="append", help=f"{policies}; repeat it, or use commas, to compare")
+    else:
+        parser.add_argument("--policy", default=defaults.POLICY, help=policies)
+    parser.add_argument("--no-guard", dest="guard", action="store_false", help="let the policy act unchecked")
+
+
+def add_safe_distance_argument(parser: argparse.ArgumentParser, default_m: float) -> None:
+    parser.add_argument(
         "--safe-distance",
         type=within(float, 1, 5000),
-        default=defaults.SAFE_DISTANCE_M,
+        default=default_m,
         metavar="METRES",
         help="the safe distance from a small craft; ships get more (default: %(default)g)",
     )
-    group.add_argument("--seed", type=within(int, 0, 2**32 - 1), default=0, help="of all that is random (default: 0)")
 
 
 def sailing_keywords(args: argparse.Namespace) -> dict[str, Any]:

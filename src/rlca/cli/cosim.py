@@ -1,0 +1,48 @@
+"""`rlca cosim`: the boat's whole stack in lock-step with another simulator, over standard input and output."""
+
+import argparse
+import contextlib
+import os
+import sys
+
+from rlca.cli import options
+from rlca.helm.settings import BOAT_SAFE_DISTANCE_M, TRIAL_SPEED_MPS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Send NMEA sentences, ENGAGE and STEP SECONDS, one to a line. Each STEP gets one line of JSON."
+    parser.add_argument("--vessel", required=True, help="a vessel file, or lanxin (assumed coefficients)")
+    parser.add_argument("--route", required=True, metavar="FILE", help="the route, such as a GPX file")
+    parser.add_argument("--area", default="", metavar="FILE", help="the operating area, as GeoJSON; needed to engage")
+    parser.add_argument(
+        "--speed",
+        type=options.within(float, 0.5, 50),
+        default=TRIAL_SPEED_MPS,
+        metavar="MPS",
+        help="the cruise speed (default: %(default)g)",
+    )
+    options.add_policy_arguments(parser)
+    options.add_safe_distance_argument(parser, BOAT_SAFE_DISTANCE_M)
+
+
+def run(args: argparse.Namespace) -> None:
+    from rlca.decision.policies.policy import load_policy
+    from rlca.decision.settings import StackSettings
+    from rlca.helm.cosim import Cosim, read_lines
+    from rlca.navigation.mission import Mission
+    from rlca.navigation.route_file import load_route
+    from rlca.vessel.description import load_vessel
+
+    answers = sys.stdout
+    with contextlib.redirect_stdout(sys.stderr):  # A planner may print.
+        mission = Mission(load_route(args.route), args.speed, args.area, join=True).checked()
+        vessel, policy = load_vessel(args.vessel), load_policy(args.policy)
+        settings = StackSettings(vessel, policy, args.guard, sensors="realistic", safe_distance_m=args.safe_distance)
+        cosim = Cosim(settings, mission)
+        try:
+            for line in read_lines(sys.stdin.buffer):
+                if answer := cosim.take(line):
+                    answers.write(f"{answer}\n")
+                    answers.flush()
+        except BrokenPipeError:  # The simulator has gone. Python's last flush must not fail too.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), answers.fileno())
