@@ -2,8 +2,9 @@
 format: 1
 task: clearance
 task_settings:
-  traffic: {mixed: 24000, convergent: 12000, ships: 6000, turning: 9000, passage: 4000, harbour: 3000, anchorage: 3000}
-  held_out: {mixed: 600, convergent: 100, ships: 40, turning: 400, harbour: 200, anchorage: 200}
+  model_format: 2
+  traffic: {weekend: 7000, regatta: 3000, mixed: 3000, convergent: 1000, ships: 300, turning: 800, passage: 500, harbour: 300, anchorage: 200}
+  held_out: {weekend: 500, regatta: 300, mixed: 300, harbour: 40}
 network: clearance
 boats: 256
 budget: {steps: 12000000}

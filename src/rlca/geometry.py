@@ -3,6 +3,7 @@
 import math
 
 from rlca.compiled import kernel
+from rlca.state import Record
 
 
 @kernel
@@ -58,3 +59,14 @@ def nearest_part(
     time_s = clamp(time_to_cpa(x_m + share * long_x_m, y_m + share * long_y_m, vx_mps, vy_mps), 0.0, span_s)
     share = clamp(-((x_m + vx_mps * time_s) * long_x_m + (y_m + vy_mps * time_s) * long_y_m) / square, 0.0, 1.0)
     return x_m + share * long_x_m, y_m + share * long_y_m
+
+
+@kernel
+def nearest_offset(
+    encounter: Record, x_m: float, y_m: float, vx_mps: float, vy_mps: float, span_s: float
+) -> tuple[float, float]:
+    """From the offset of a target's centre, that of the part of her line which passes us closest within `span_s`."""
+    if encounter.long_east_m == 0.0 and encounter.long_north_m == 0.0:
+        return x_m, y_m
+    x_m, y_m = x_m + encounter.bow_east_m, y_m + encounter.bow_north_m
+    return nearest_part(x_m, y_m, encounter.long_east_m, encounter.long_north_m, vx_mps, vy_mps, span_s)

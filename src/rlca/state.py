@@ -39,6 +39,7 @@ class Status(IntEnum):
     RESTRICTED = 3  # Not under command, restricted in her ability to manoeuvre, or constrained by her draught.
     TOWING = 4  # The water astern of her is closed.
     PERSON = 5  # A distress beacon: a person or a raft may be in the water.
+    MARK = 6  # A buoy or a beacon.
 
 
 class Role(IntEnum):
@@ -53,6 +54,8 @@ class Role(IntEnum):
     PRIVILEGED = 6  # Rule 18: we keep out of her way from any side.
     DOUBTFUL = 7  # Between sectors: keep clear.
     STATIONARY = 8
+    UNSEEN_AHEAD = 9  # Rule 19(d)(i): in restricted visibility, forward of the beam.
+    UNSEEN_ABAFT = 10  # Rule 19(d)(ii): abeam, or abaft it.
 
 
 class Steering(IntEnum):
@@ -74,27 +77,25 @@ TRACK = layout(
     id="i8",
     status="i8",
     has_heading="?",
+    tentative="?",
     lost="?",
     ghost="?",
 )
 """A target, predicted to the present. `id` is positive and stays with it; sigmas are one standard deviation.
-`yaw_rad` is her heading, if she `has_heading`."""
+`yaw_rad` is her heading, if she `has_heading`. A `tentative` track may yet prove to be a false echo."""
 
 ENCOUNTER = layout(
-    "range_m bearing_rad dcpa_m tcpa_s dcpa_sigma_m safe_distance_m risk"
-    " opening_yaw_rad opening_v_east_mps opening_v_north_mps act_by_s shown_s"
-    " bow_east_m bow_north_m long_east_m long_north_m",
+    "range_m bearing_rad dcpa_m tcpa_s dcpa_sigma_m safe_distance_m risk urgency"
+    " bow_east_m bow_north_m long_east_m long_north_m"
+    " opening_s opening_bearing_rad opening_yaw_rad opening_v_east_mps opening_v_north_mps act_by_s shown_s"
+    " seen_s steady_s steady_v_east_mps steady_v_north_mps steady_sigma_mps"
+    " turn_radps last_turn_rad earlier_turn_rad turned_s turns",
     id="i8",
     role="i8",
     provoked="?",
+    heeded="?",
 )
-"""What the risk stage knows of one target.
-
-`bearing_rad` is off our bow, positive to starboard; `dcpa_m` is never negative; `risk` is the paper's index.
-The rest is latched with the role: our heading and velocity then, the time by which to act (or, standing on, until
-which to hold), for how long an apparent action has been shown (Rule 8), and whether a manoeuvre of ours provoked it.
-The safe distance is kept from a line, which starts at `bow` from her centre and runs aft by `long`.
-"""
+"""What the risk stage knows of one target. `Encounter.msg` describes each field."""
 
 ORDER = layout("yaw_rad rudder_rad speed_mps", steering="i8")
 """What the decision stage asks for: a heading or a rudder angle, and a speed through the water."""

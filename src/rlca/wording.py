@@ -20,6 +20,8 @@ ROLES = {
     Role.PRIVILEGED: ("she has right of way", "give way"),
     Role.DOUBTFUL: ("in doubt", "keep clear"),
     Role.STATIONARY: ("stationary", "keep clear"),
+    Role.UNSEEN_AHEAD: ("not in sight, forward of the beam", "keep clear"),
+    Role.UNSEEN_ABAFT: ("not in sight, abaft the beam", "keep clear"),
 }
 
 

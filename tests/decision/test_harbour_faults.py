@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 import shapely
-from stages import decider
+from stages import AMIDSHIPS, decider
 
 from rlca.assessment.passages import passages
 from rlca.assessment.simulated_run import SimulatedRun
@@ -104,7 +104,7 @@ def test_a_turn_to_port_is_dropped_when_even_a_doubtful_role_is_taken():
 @pytest.mark.parametrize("field", ["rudder_rad", "yaw_rate_radps", "east_m", "drift_east_mps"])
 def test_the_guard_takes_a_value_that_is_not_finite_as_unsafe(field):
     own, tracks = blank(OWN, v_east_mps=5, **{field: math.nan}), one(east_m=150, v_east_mps=-5)
-    decision = decider(BLIND, LANXIN, [(2000, 0)], 5.0).decide(own, tracks, Assessor().assess(own, tracks))
+    decision = decider(AMIDSHIPS, LANXIN, [(2000, 0)], 5.0).decide(own, tracks, Assessor().assess(own, tracks))
     assert decision.reason == "guard: the picture is not finite: stop"
     assert decision.order["speed_mps"] == 0
 
@@ -112,14 +112,14 @@ def test_the_guard_takes_a_value_that_is_not_finite_as_unsafe(field):
 @pytest.mark.parametrize(("fix_age_s", "is_guarded"), [(1.0, False), (9.0, True)])
 def test_margins_grow_on_dead_reckoning(fix_age_s, is_guarded):
     own, tracks = blank(OWN, v_east_mps=5, fix_age_s=fix_age_s), one(east_m=200, north_m=35, v_east_mps=-5)
-    decision = decider(BLIND, LANXIN, [(2000, 0)], 5.0).decide(own, tracks, Assessor().assess(own, tracks))
+    decision = decider(AMIDSHIPS, LANXIN, [(2000, 0)], 5.0).decide(own, tracks, Assessor().assess(own, tracks))
     assert decision.guarded == is_guarded
 
 
 @pytest.mark.parametrize("made_mps", [3.0, 7.0])
 def test_the_guard_predicts_with_the_speed_that_the_boat_really_makes(made_mps):
     """At the 5 m/s ordered she would pass clear. At the speed that she makes, the two meet in 20 s."""
-    stage, nobody = decider(BLIND, LANXIN, [(5000, 0)], 5.0), np.zeros(0, TRACK)
+    stage, nobody = decider(AMIDSHIPS, LANXIN, [(5000, 0)], 5.0), np.zeros(0, TRACK)
     for second in range(60):
         own = blank(OWN, time_s=second, v_east_mps=made_mps)
         tracks = one(east_m=20 * made_mps, north_m=-200, v_north_mps=10) if second == 59 else nobody

@@ -8,8 +8,6 @@ import onnx
 import pytest
 
 from rlca import resources
-from rlca.decision import observation
-from rlca.decision.actions import ACTIONS
 from rlca.decision.policies.policy import load_policy
 from rlca.errors import InputError
 from rlca.vessel.description import load_vessel
@@ -28,8 +26,8 @@ def edited(tmp_path, edit):
 
 def test_the_default_model_answers_a_batch_as_it_answers_one():
     policy = load_policy("default")
-    inputs = np.random.default_rng(0).random((5, observation.SIZE), np.float32)
-    assert policy.q_values(inputs).shape == (5, ACTIONS)
+    inputs = np.random.default_rng(0).random((5, policy.inputs), np.float32)
+    assert policy.q_values(inputs).shape == (5, policy.card.action_count)
     np.testing.assert_allclose(policy.q_values(inputs)[3:4], policy.q_values(inputs[3:4]), atol=1e-4)
 
 
@@ -37,9 +35,9 @@ def test_the_default_model_answers_a_batch_as_it_answers_one():
     ("edit", "message"),
     [
         (lambda card: card.clear(), "no 'rlca' metadata"),
-        (lambda card: card.update(format=2), "model format 2"),
-        (lambda card: card["observation"]["own_features"].reverse(), "observation differs"),
-        (lambda card: card["actions"]["values"].reverse(), "actions differ"),
+        (lambda card: card.update(format=3), "model format 3"),
+        (lambda card: card["observation"]["own_features"].append("mood"), "no input called 'mood'"),
+        (lambda card: card["actions"]["values"].reverse(), "actions are not among"),
         (lambda card: card.pop("coverage"), "metadata coverage"),
         (lambda card: card.update(load_policy("paper").card.model_dump(mode="json")), "network does not map"),
     ],

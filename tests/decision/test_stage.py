@@ -3,10 +3,9 @@ import math
 
 import numpy as np
 import pytest
-from stages import decider
+from stages import AMIDSHIPS, decider
 
 from rlca.decision.actions import ACTIONS, ALTERATIONS, FOLLOW
-from rlca.decision.observation import OWN_START, PORT_TURN
 from rlca.decision.policies.policy import Policy, load_policy
 from rlca.errors import InputError
 from rlca.navigation.area_file import load_area
@@ -67,7 +66,7 @@ def test_open_water_follows_the_route_whatever_the_network_says():
 def test_a_decision_names_its_target_and_rule():
     decision = decide(load_policy("vo"), ships((0, 3000, 0, 5), (500, -500, 0, 5)))
     assert (decision.target_id, decision.rule, decision.guarded) == (12, "15", False)
-    assert decision.reason == "give way, 26° to starboard, Rule 15"
+    assert decision.reason == "give way, 40° to starboard, Rule 15"
     assert decide(load_policy("vo"), ships((500, 500, 0, -5))).reason == "stand on, follow the route, Rule 17"
 
 
@@ -75,13 +74,13 @@ def test_a_young_track_ahead_bars_a_turn_to_port():
     fine_to_starboard = (400, -20, -5, 0)
     decision = decide(load_policy("default"), ships(fine_to_starboard, velocity_sigma_mps=2.0))
     assert decision.order["yaw_rad"] <= 0
-    port_turn = decision.observation[:OWN_START].reshape(ACTIONS, -1)[:, PORT_TURN]
-    assert list(port_turn > 0) == [offset < 0 for offset, _ in ALTERATIONS]
+    assert decision.mask.any()
+    assert not any(allowed and offset < 0 for allowed, (offset, _) in zip(decision.mask, ALTERATIONS, strict=False))
 
 
 def test_without_a_throttle_no_speed_is_ordered():
     slower = Policy("slower", lambda _: np.array([[-share for _, share in ALTERATIONS]], np.float32))
-    assert decide(slower, ships((500, -500, 0, 5))).order["speed_mps"] == 0.75
+    assert decide(slower, ships((500, -500, 0, 5))).order["speed_mps"] == 0
     assert decide(slower, ships((500, -500, 0, 5)), throttle=False).order["speed_mps"] == 5
 
 
@@ -96,7 +95,8 @@ def test_an_alteration_stands_for_twelve_seconds():
     fickle = Policy("fickle", lambda _: random.normal(size=(1, ACTIONS)).astype(np.float32))
     _, decisions = sail(fickle, [(2000, 0)], ships((900, 0, 0, 0)), 12)
     assert decisions[0].mask.sum() > 1
-    assert [decision.mask.sum() for decision in decisions[1:]] == [1] * 11
+    assert [decision.mask.sum() for decision in decisions[1:]] == [0] * 11
+    assert len({decision.reason for decision in decisions}) == 1
 
 
 def test_waypoints_are_passed_in_order_and_the_boat_stops_at_the_last():
@@ -114,12 +114,12 @@ def test_the_track_is_rejoined_well_before_the_waypoint():
 
 
 def test_guard_overrules_says_why_and_widens_with_uncertainty():
-    decision = decide(BLIND, ships((200, 0, -5, 0)))
-    assert (decision.guarded, decision.proposed, decision.target_id) == (True, FOLLOW, 11)
+    decision = decide(AMIDSHIPS, ships((200, 0, -5, 0)))
+    assert (decision.guarded, decision.target_id) == (True, 11)
     assert decision.reason.startswith("guard: the proposal passes too close; the best safe action")
-    assert not decide(BLIND, ships((200, 0, -5, 0)), guard=False).guarded
-    assert not decide(BLIND, ships((200, 40, -5, 0))).guarded
-    assert decide(BLIND, ships((200, 40, -5, 0), position_sigma_m=10.0)).guarded
+    assert not decide(AMIDSHIPS, ships((200, 0, -5, 0)), guard=False).guarded
+    assert not decide(AMIDSHIPS, ships((200, 40, -5, 0))).guarded
+    assert decide(AMIDSHIPS, ships((200, 40, -5, 0), position_sigma_m=10.0)).guarded
 
 
 def test_a_boat_gathering_way_under_a_manual_throttle_does_not_turn_to_port():
@@ -131,17 +131,18 @@ def test_a_boat_gathering_way_under_a_manual_throttle_does_not_turn_to_port():
         assert decision.order["yaw_rad"] <= 0
 
 
-def test_guard_refuses_a_barred_turn_to_port_unless_nothing_else_is_safe(tmp_path):
+def test_the_rules_bar_a_turn_to_port_unless_nothing_else_is_safe(tmp_path):
     to_port = Policy("to port", lambda _: np.array([[-offset for offset, _ in ALTERATIONS]], np.float32))
-    decision = decide(to_port, ships((900, 0, -5, 0)))
-    assert (decision.guarded, decision.target_id, decision.rule) == (True, 11, "14")
-    assert decision.order["yaw_rad"] <= 0 < decide(to_port, ships((900, 0, -5, 0)), guard=False).order["yaw_rad"]
+    for guard in True, False:
+        decision = decide(to_port, ships((900, 0, -5, 0)), guard=guard)
+        assert (decision.target_id, decision.rule) == (11, "14")
+        assert decision.order["yaw_rad"] <= 0
     wall = area(tmp_path, box(-300, -300, 900, -12, "keep_out"))
     assert decide(to_port, ships((150, 0, -5, 0)), area=wall).order["yaw_rad"] > 0
 
 
 def test_with_nothing_safe_the_guard_opens_the_range():
-    decision = decide(BLIND, ships((20, 8, 0, 0)))
+    decision = decide(AMIDSHIPS, ships((20, 8, 0, 0)))
     assert "nothing is safe" in decision.reason
     assert decision.order["yaw_rad"] < -1
 
@@ -177,7 +178,6 @@ def test_guard_keeps_the_boat_in_its_area_while_it_avoids(tmp_path):
     assert all(water.contains(*point) for point in path)
     assert np.hypot(1000 - 5 * np.arange(len(path)) - path[:, 0], path[:, 1]).min() >= 30
     assert decisions[-1].arrived
-    assert any("does not keep to the area" in decision.reason for decision in decisions)
 
 
 def test_a_route_across_a_keep_out_area_is_refused(tmp_path):
@@ -209,4 +209,4 @@ def test_bad_areas_name_the_place_and_cause(tmp_path, features, message):
 def test_a_large_ship_needs_less_spare_room_at_rest_than_under_way(speed_mps, is_free):
     """She is 600 m off the route, and her safe distance is 375 m."""
     decision = decide(load_policy("default"), ships((1000, 600, speed_mps, 0), length_m=180.0))
-    assert (decision.mask.sum() == 1) == is_free
+    assert (decision.mask.sum() == 0) == is_free

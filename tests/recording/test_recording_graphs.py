@@ -48,7 +48,7 @@ def test_a_run_recorded_in_real_time_across_processes_replays_exactly(start_grap
     assert all(found[f"/sim/{name}"] for name in (*stages, "mission", "odometry", "markers"))
     decisions = found["/sim/decision"]
     assert [each.tick for each in decisions] == list(range(len(found["/sim/traffic"])))
-    assert all(len(each.observation) and len(each.q_values) == len(each.mask) > 0 for each in decisions)
+    assert all(bool(len(each.observation)) == (len(each.q_values) == len(each.mask) > 0) for each in decisions)
     assert {file.kind for setup in found["/sim/setup"] for file in setup.files} >= {"model", "vessel"}
 
     exact = f"Regression check: no difference in {len(decisions)} decisions\n"

@@ -37,7 +37,8 @@ def test_every_message_of_every_topic_is_read():
 
 
 def test_its_settings_route_area_and_notes_are_read(run):
-    route, area = run.setups["decision"][-1].plan(LocalFrame(56, 4))
+    mission, frame = run.setups["decision"][-1].mission(), LocalFrame(56, 4)
+    route, area = mission.route(frame), mission.area(frame)
     assert route[-1] == approx((0, 380), abs=0.1)
     assert area.contains(53, 200) and not area.contains(57, 200)
     assert (run.safe_distance_m, run.own_length_m) == (50, 7.02)
@@ -54,6 +55,7 @@ def test_its_own_model_gives_the_recorded_values_for_the_recorded_observations(r
 def test_it_replays_through_the_network_and_the_guard(run):
     today = [step.decision for tick, step in replay(run, {}) if tick.decision]
     model = load_policy(run.setups["decision"][0].policy)
+    today = [each for each in today if len(each.observation)]
     values = model.q_values(np.array([each.observation for each in today]))
     assert values == approx(np.array([each.q_values for each in today]), abs=1e-3)
     assert any(each.mask.sum() > 1 for each in today) and any(each.guarded for each in today)

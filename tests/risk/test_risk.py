@@ -96,6 +96,7 @@ def test_a_role_that_bars_a_port_turn_outlasts_the_closest_point_by_two_tau():
     """Two τ are 12 s here, and the closest point comes at 100 s, 141 m off."""
     assessor = Assessor()
     assessor.assess(own_at(0), tracks((7, 500, 500, -5, 0)))
+    assessor.assess(blank(OWN, time_s=20, north_m=100, v_east_mps=5), tracks((7, 400, 500, -5, 0)))  # We give way.
     roles = [
         assessor.assess(own_at(t, 100, 5 * t - 100), tracks((7, 500 - 5 * t, 500, -5, 0)))["role"][0]
         for t in (101, 111, 113)

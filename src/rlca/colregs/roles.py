@@ -15,22 +15,20 @@ RULES = {
     Role.PRIVILEGED: "18",
     Role.DOUBTFUL: "7",
     Role.STATIONARY: "8",
+    Role.UNSEEN_AHEAD: "19",
+    Role.UNSEEN_ABAFT: "19",
 }
 """The rule that an action towards a target in each role serves."""
 
 UNDER_WAY_MPS = 0.5
+KNOWN_VELOCITY_MPS = 1.5
+"""A track whose velocity is less certain than this has no aspect yet."""
 CLEAR_DISTANCES = 1.1
 """Passing by this many safe distances is passing clear."""
 ACTION_DISTANCES = 8.0
-"""The action time is the time to sail this many safe distances."""
-CLOSE_QUARTERS_DISTANCES = 4.0
-"""A stand-on vessel is free to act once any target is within this many safe distances."""
-AHEAD_DISTANCES = 10.0
+"""The boat has given way by the time that the TCPA is the time to sail this many safe distances."""
+AHEAD_DISTANCES = 12.0
 """Crossing a ship's track within this many safe distances of her bow is crossing ahead."""
-APPARENT_TURN_RAD = math.radians(20.0)
-APPARENT_SLOWING = 0.2
-APPARENT_FOR_S = 5.0
-PORT_TURN_RAD = math.radians(10.0)
 
 ABAFT_THE_BEAM_RAD = math.radians(112.5)
 _HEAD_ON_RAD = math.radians(6.0)
@@ -38,13 +36,15 @@ _DOUBT_RAD = math.radians(13.0)
 
 
 @kernel
-def classify(bearing_rad: float, aspect_rad: float, target_speed_mps: float, status: int) -> int:
+def classify(bearing_rad: float, aspect_rad: float, target_speed_mps: float, status: int, in_fog: bool) -> int:
     """Our role, from her bearing off our bow and ours off hers, both positive to starboard."""
     if target_speed_mps < UNDER_WAY_MPS:
         return Role.STATIONARY.value
     # Rule 13 comes before Rule 18: whoever overtakes keeps clear, under sail or not.
     if abs(aspect_rad) > ABAFT_THE_BEAM_RAD:
         return Role.OVERTAKING.value
+    if in_fog:
+        return Role.UNSEEN_AHEAD.value if abs(bearing_rad) < 0.5 * math.pi else Role.UNSEEN_ABAFT.value
     if abs(bearing_rad) > ABAFT_THE_BEAM_RAD:
         return Role.OVERTAKEN.value
     if status != Status.POWER:
@@ -85,5 +85,6 @@ def passes_astern(role: int) -> bool:
 
 @kernel
 def bars_port_turn(role: int) -> bool:
-    """Rules 14, 15 and 17(c)."""
-    return passes_to_port(role) or role == Role.CROSSING_GIVE_WAY or role == Role.CROSSING_STAND_ON
+    """Rules 14, 15, 17(c) and 19(d)(i)."""
+    is_crossing = role == Role.CROSSING_GIVE_WAY or role == Role.CROSSING_STAND_ON
+    return passes_to_port(role) or is_crossing or role == Role.UNSEEN_AHEAD

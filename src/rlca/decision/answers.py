@@ -12,7 +12,10 @@ from rlca.state import Floats, Record
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """An order, with everything that led to it. If the guard overrules a rudder policy, `action` is an alteration."""
+    """An order, with everything that led to it. If the guard overrules a rudder policy, `action` is an alteration.
+
+    The observation, the Q-values and the mask are empty in a second when the policy had no choice to make.
+    """
 
     order: Record
     action: int

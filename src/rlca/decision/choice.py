@@ -1,51 +1,94 @@
 """One decision, in the two halves that stand before and after the policy's Q-values."""
 
+import math
+
 import numpy as np
 
+from rlca.colregs.duties import ACTIONS, FOLLOW, KEEP
 from rlca.compiled import kernel
-from rlca.decision.actions import ACTIONS, CANDIDATES, KEEP, RUDDER_STEPS_DEG, lay_out, take
-from rlca.decision.guard import ROLLOUT, guard
-from rlca.decision.observation import CHANGE, DELAY, INTRUSION, OUTCOMES, PORT_TURN, observe
-from rlca.geometry import clamp
-from rlca.navigation.route_following import GUIDANCE, follow_route, set_pace
+from rlca.decision import features as seen
+from rlca.decision.actions import CANDIDATES, RUDDER_STEPS_DEG, in_force, lay_out, take
+from rlca.decision.allowed import allow
+from rlca.decision.guard import guard, is_safe
+from rlca.decision.intent import INTENT, keep_time, set_pace, start_intent
+from rlca.decision.observation import observe, weigh
+from rlca.decision.outcomes import OUTCOMES, value_of
+from rlca.decision.rollout import ROLLOUT
+from rlca.geometry import clamp, wrap
+from rlca.navigation.route_following import GUIDANCE, follow_route, start_guidance
 from rlca.navigation.shore import Shores
+from rlca.risk.prediction import is_restless
 from rlca.state import ORDER, Floats, Record, Records, Steering, layout
 from rlca.vessel.description import HULL
 
 DECISION_STATE = layout(
     "",
     hull=HULL,
-    **dict.fromkeys(("water", "proposed", "action"), "i8"),
-    **dict.fromkeys(("by_rudder", "has_guard", "is_blind", "guarded"), "?"),
+    water="i8",
+    **dict.fromkeys(("throttle", "by_rudder", "has_guard", "is_blind"), "?"),
+    inputs="i8",
+    input_places=("i2", (seen.SIZE,)),
+    output_of=("i1", (ACTIONS,)),
     guidance=GUIDANCE,
+    intent=INTENT,
     candidates=CANDIDATES,
     outcomes=OUTCOMES,
     rollout=ROLLOUT,
     order=ORDER,
+    **dict.fromkeys(("forced", "proposed", "action"), "i8"),
+    **dict.fromkeys(("reviewed", "guarded", "changed"), "?"),
 )
 """All that one boat's decision stage holds: its settings, its working, and what it last chose.
 
-`water` is the index of our shore. When the guard overrules a rudder policy, `action` is an alteration.
+`water` is the index of our shore. The model reads `inputs` values from `input_places` of the table of features, and
+gives each action's value at `output_of` (−1: it lacks that action). `forced` is the only action allowed, or −1 when the
+policy must be asked. When the guard overrules a rudder policy, `action` is an alteration.
 """
 
 _RUDDER_STEPS_RAD = np.radians(RUDDER_STEPS_DEG)
 _SWING_S = 2.0
+_NEWS_DISTANCES = 15.0
+
+
+@kernel
+def start_decisions(state: Record, cruise_mps: float) -> None:
+    """Begin a route, with no order in force."""
+    start_guidance(state.guidance, cruise_mps)
+    start_intent(state.intent)
 
 
 @kernel
 def before_policy(
-    state: Record, own: Record, tracks: Records, encounters: Records, route: Floats, observation: Floats
+    state: Record, own: Record, tracks: Records, encounters: Records, route: Floats, shores: Shores, observation: Floats
 ) -> None:
-    """Follow the route, lay out the candidates and fill the `clearance` observation."""
-    guidance, heeded = state.guidance, 0 if state.is_blind else len(tracks)
-    follow_route(guidance, own, state.hull, route, tracks[:heeded], encounters[:heeded])
-    set_pace(guidance, own, tracks, encounters)
+    """Follow the route, and lay out the candidates. If the policy has a choice to make, fill its observation.
+
+    An order stands until its review is due, the picture has news, or the guard finds it unsafe.
+    """
+    guidance, intent, heeded = state.guidance, state.intent, 0 if state.is_blind else len(tracks)
+    tracks, encounters = tracks[:heeded], encounters[:heeded]
+    follow_route(guidance, own, state.hull, route, tracks, encounters)
+    keep_time(intent, own, state.hull, guidance.cruise_mps, state.throttle)
     if state.by_rudder:
         # A rudder policy states no course, so the guard judges the one that the boat is swinging to.
-        guidance.following, guidance.speed_share = False, 1.0
-        guidance.held_yaw_rad = own.yaw_rad + own.yaw_rate_radps * _SWING_S
-    lay_out(state.candidates, guidance, own, state.hull)
-    observe(state.outcomes, state.candidates, guidance, own, tracks, encounters, observation)
+        intent.following, intent.speed_share, intent.held_yaw_rad = (
+            False,
+            1.0,
+            own.yaw_rad + own.yaw_rate_radps * _SWING_S,
+        )
+    lay_out(state, own)
+    news, state.forced = guidance.waypoint + _news(encounters), in_force(intent)
+    has_news, intent.news = news != intent.news, news
+    state.reviewed = state.by_rudder or has_news or own.time_s >= intent.review_s
+    if not state.reviewed and state.has_guard:
+        state.reviewed = not is_safe(state, own, tracks, encounters, shores, state.forced)
+    if state.reviewed:
+        set_pace(intent, own, tracks, encounters, state.candidates.cruise_mps)
+        weigh(state, own, tracks, encounters, shores)
+        state.forced = allow(state, own, has_news)
+        intent.review_s = own.time_s + min(intent.pace_s, state.outcomes.duties.hold_s or math.inf)
+        if state.forced < 0 and not state.by_rudder:
+            observe(state, own, tracks, encounters, observation)
 
 
 @kernel
@@ -53,35 +96,75 @@ def after_policy(
     state: Record, own: Record, tracks: Records, encounters: Records, shores: Shores, q_values: Floats
 ) -> None:
     """Take the policy's best action, unless the guard overrules it, and write the order."""
-    guidance, candidates, order, proposed = state.guidance, state.candidates, state.order, -1
-    for action in range(len(q_values)):
-        if (state.by_rudder or candidates.mask[action]) and (proposed < 0 or q_values[action] > q_values[proposed]):
-            proposed = action
-    intended = action = KEEP if state.by_rudder else proposed
-    if state.has_guard:
-        _value_alternatives(state, q_values)
-        action = guard(state, own, tracks, encounters, shores, intended)
-    take(candidates, guidance, action, order)
-    state.proposed, state.action, state.guarded = proposed, action, action != intended
-
+    intent, order, proposed = state.intent, state.order, state.forced
+    if state.by_rudder:
+        proposed = int(np.argmax(q_values))
+    elif proposed < 0:
+        for action in range(ACTIONS):
+            is_allowed, output = state.candidates.mask[action], state.output_of[action]
+            if is_allowed and (proposed < 0 or q_values[output] > q_values[state.output_of[proposed]]):
+                proposed = action
+    _order(state, own, tracks, encounters, shores, q_values, KEEP if state.by_rudder else proposed)
+    state.proposed = proposed
     if state.by_rudder and not state.guarded:
         limit_rad = state.hull.rudder_limit_rad
-        guidance.rudder_rad = clamp(guidance.rudder_rad + _RUDDER_STEPS_RAD[proposed], -limit_rad, limit_rad)
-        state.action, order.steering, order.rudder_rad = proposed, Steering.RUDDER.value, guidance.rudder_rad
+        intent.rudder_rad = clamp(intent.rudder_rad + _RUDDER_STEPS_RAD[proposed], -limit_rad, limit_rad)
+        state.action, order.steering, order.rudder_rad = proposed, Steering.RUDDER.value, intent.rudder_rad
     else:
-        guidance.rudder_rad = own.rudder_rad
-    if guidance.arrived:
-        order.steering, order.rudder_rad, order.speed_mps = Steering.RUDDER.value, 0.0, 0.0
+        intent.rudder_rad = own.rudder_rad
+    _stop_at_the_end(state)
 
 
 @kernel
-def _value_alternatives(state: Record, q_values: Floats) -> None:
-    """Rank actions for the guard. Where the policy has no opinion of them, least delay and least change come first."""
-    features, candidates = state.outcomes.features, state.candidates
-    for action in range(ACTIONS):
-        candidates.port_turn[action] = features[PORT_TURN, action]
-        if state.by_rudder or state.outcomes.forced >= 0:
-            breach = features[PORT_TURN, action] + features[INTRUSION, action]
-            candidates.value[action] = -features[DELAY, action] - 0.1 * features[CHANGE, action] - breach
-        else:
-            candidates.value[action] = q_values[action]
+def propose(
+    state: Record, own: Record, tracks: Records, encounters: Records, shores: Shores, yaw_rad: float, speed_mps: float
+) -> None:
+    """In place of `after_policy`: order any heading and speed, unless the guard overrules them."""
+    intent, previous_rad = state.intent, state.intent.held_yaw_rad
+    intent.following, intent.held_yaw_rad = False, yaw_rad
+    intent.speed_share = clamp(speed_mps / state.guidance.cruise_mps, 0.0, 1.0) if state.throttle else 1.0
+    if abs(wrap(yaw_rad - previous_rad)) > 0.1:
+        intent.turn_rad = wrap(yaw_rad - own.yaw_rad)
+    lay_out(state, own)
+    weigh(state, own, tracks, encounters, shores)
+    state.forced, state.proposed, state.reviewed = KEEP, KEEP, True
+    _order(state, own, tracks, encounters, shores, state.candidates.value, KEEP)
+    _stop_at_the_end(state)
+
+
+@kernel
+def _order(
+    state: Record, own: Record, tracks: Records, encounters: Records, shores: Shores, q_values: Floats, intended: int
+) -> None:
+    action, outcomes, intent = intended, state.outcomes, state.intent
+    if state.has_guard and state.reviewed:
+        for each in range(ACTIONS):
+            # Where the policy has no opinion, least delay and least change come first.
+            value = -abs(state.candidates.offset_rad[each]) - 1.5 * (1.0 - state.candidates.speed_share[each])
+            value -= 2.0 * value_of(outcomes, seen.INTRUSION, each) + 0.2 * (each != in_force(intent))
+            if state.forced < 0 and not state.by_rudder:
+                value = q_values[state.output_of[each]] if state.output_of[each] >= 0 else value - 100.0
+            state.candidates.value[each] = value
+        action = guard(state, own, tracks, encounters, shores, intended)
+    state.changed, state.action, state.guarded = take(state, own, action), action, action != intended
+    if state.reviewed and (state.changed or action == FOLLOW or not intent.target_id):
+        row = outcomes.duties.holds_for if outcomes.duties.hold_s > 0.0 else outcomes.row[0]
+        row = state.rollout.threat_row if state.guarded and state.rollout.threat_row >= 0 else row
+        intent.target_id = encounters[row].id if row >= 0 else 0
+
+
+@kernel
+def _stop_at_the_end(state: Record) -> None:
+    if state.guidance.arrived:
+        state.order.steering, state.order.rudder_rad, state.order.speed_mps = Steering.RUDDER.value, 0.0, 0.0
+
+
+@kernel
+def _news(encounters: Records) -> int:
+    """A number that changes when a target comes to be heeded, takes a role, or turns while she is near."""
+    news = 0
+    for encounter in encounters:
+        if encounter.heeded:
+            is_near = is_restless(encounter) and encounter.range_m < _NEWS_DISTANCES * encounter.safe_distance_m
+            news += encounter.id * (101 + 7 * encounter.role) + (int(encounter.turned_s) // 2 if is_near else 0)
+    return news

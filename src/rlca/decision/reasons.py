@@ -2,61 +2,50 @@
 
 import math
 
-from rlca.colregs.roles import RULES, bars_port_turn, stands_on
-from rlca.decision.actions import FOLLOW
+from rlca.colregs.roles import RULES
 from rlca.state import Record, Records, Role, Steering
 
-_DUTIES = {
-    Role.NONE: "keep clear",
-    Role.HEAD_ON: "give way",
-    Role.CROSSING_GIVE_WAY: "give way",
-    Role.OVERTAKING: "give way",
-    Role.CROSSING_STAND_ON: "act as the stand-on vessel",
-    Role.OVERTAKEN: "act as the stand-on vessel",
-    Role.PRIVILEGED: "give way",
-    Role.DOUBTFUL: "keep clear",
-    Role.STATIONARY: "keep clear",
-}
+_GIVE_WAY = (Role.HEAD_ON, Role.CROSSING_GIVE_WAY, Role.OVERTAKING, Role.PRIVILEGED)
+_STAND_ON = (Role.CROSSING_STAND_ON, Role.OVERTAKEN)
 
 
 def explain(state: Record, encounters: Records) -> tuple[str, int, str]:
     """The reason, the target's id (0: none) and the rule's number (empty: none)."""
-    guidance, outcomes, rollout, order = state["guidance"], state["outcomes"], state["rollout"], state["order"]
-    guarded, has_guard = state["guarded"], state["has_guard"]
-    if guidance["arrived"]:
+    intent, rollout = state["intent"], state["rollout"]
+    if state["guidance"]["arrived"]:
         return "arrived: stop", 0, ""
-    manoeuvre = _manoeuvre(guidance, order)
-    was_barred = guarded and rollout["was_barred"] and rollout["clearance"] >= 1.0
-    if has_guard and not was_barred and (guarded or rollout["clearance"] < 1.0):
+    manoeuvre, target_id, clearance = _manoeuvre(state), int(intent["target_id"]), rollout["clearance"]
+    roles = encounters["role"][encounters["id"] == target_id]
+    role = Role(roles[0]) if len(roles) else Role.NONE
+    if state["guarded"] and rollout["was_barred"] and clearance >= 1.0:
+        rule = RULES[role] if role else "7"
+        return f"guard: the proposal turns to port against Rule {rule}; instead: {manoeuvre}", target_id, rule
+    if state["has_guard"] and (state["guarded"] or clearance < 1.0):
         row = rollout["threat_row"]
         target_id = int(encounters[row]["id"]) if row >= 0 else 0
         cause = "passes too close" if target_id else "does not keep to the area"
-        remedy = "the best safe action" if rollout["clearance"] >= 1.0 else "nothing is safe, so the most clearance"
+        remedy = "the best safe action" if clearance >= 1.0 else "nothing is safe, so the most clearance"
         return f"guard: the proposal {cause}; {remedy}: {manoeuvre}", target_id, "8" if target_id else ""
-
-    rows, roles = [row for row in outcomes["row"].tolist() if row >= 0], encounters["role"]
-    if was_barred:
-        row = next((row for row in range(len(roles)) if bars_port_turn(roles[row])), None)
-        target_id, rule = (0, "7") if row is None else (int(encounters[row]["id"]), RULES[Role(roles[row])])
-        return f"guard: the proposal turns to port against Rule {rule}; instead: {manoeuvre}", target_id, rule
-    if not rows or (outcomes["forced"] == FOLLOW and not roles.any()):
+    is_steady = intent["following"] and intent["speed_share"] == 1.0
+    if not len(roles) or (is_steady and not role):
         return manoeuvre, 0, ""
-    row = next((row for row in rows if roles[row]), rows[0])
-    role = Role(roles[row])
-    is_steady = guidance["following"] and guidance["speed_share"] == 1.0
-    duty = ("stand on" if stands_on(role.value) else "watch") if is_steady else _DUTIES[role]
-    return f"{duty}, {manoeuvre}, Rule {RULES[role]}", int(encounters[row]["id"]), RULES[role]
+    if role in _STAND_ON:
+        duty = "stand on" if is_steady else "act as the stand-on vessel"
+    else:
+        duty = "watch" if is_steady else "give way" if role in _GIVE_WAY else "keep clear"
+    return f"{duty}, {manoeuvre}, Rule {RULES[role]}", target_id, RULES[role]
 
 
-def _manoeuvre(guidance: Record, order: Record) -> str:
-    yaw_rad, rudder_rad, _, steering = order.item()
+def _manoeuvre(state: Record) -> str:
+    """An alteration is told by the turn that it took, from the heading that the boat then had."""
+    intent, (_, rudder_rad, speed_mps, steering) = state["intent"], state["order"].item()
     if steering == Steering.RUDDER:
         return f"rudder {_to_side(rudder_rad)}"
-    course = "follow the route"
-    if not guidance["following"]:
-        course = _to_side(math.remainder(guidance["route_yaw_rad"] - yaw_rad, math.tau))
-    share = guidance["speed_share"]
-    return course if share == 1.0 else f"{course} at {share:.0%} speed"
+    course, share = "follow the route" if intent["following"] else _to_side(-intent["turn_rad"]), intent["speed_share"]
+    if share == 1.0:
+        return course
+    made = speed_mps / state["guidance"]["cruise_mps"]
+    return f"{course} at {made:.0%} speed{' to keep steerage way' * bool(made > share + 0.01)}" if share else "stop"
 
 
 def _to_side(starboard_rad: float) -> str:

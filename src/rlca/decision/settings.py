@@ -1,7 +1,8 @@
 """What a boat is sailed with: the one record of settings, for the boat, simulations, evaluation and replay."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from rlca.colregs.conduct import FOG_SPEED_SHARE, Conduct
 from rlca.decision.policies.policy import Policy
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.errors import InputError
@@ -16,6 +17,11 @@ class StackSettings:
     throttle: bool = True
     sensors: str = "ideal"
     safe_distance_m: float = SAFE_DISTANCE_M
+    conduct: Conduct = field(default_factory=Conduct)
+
+    def safe_speed(self, cruise_mps: float) -> float:
+        """Rule 19(b). A hand on the throttle must slow down by itself."""
+        return cruise_mps * (FOG_SPEED_SHARE if self.conduct.visibility == "restricted" and self.throttle else 1.0)
 
     def uncovered(self, cruise_mps: float) -> str:
         """How the boat differs from what the model was trained on, or ""."""

@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 import numpy.typing as npt
 
-from rlca.colregs.roles import bars_port_turn, stands_on
-from rlca.decision import observation, paper_observation
+from rlca.colregs.duties import ACTIONS
+from rlca.decision import paper_observation
 from rlca.decision.answers import Decision, Readiness
-from rlca.decision.choice import DECISION_STATE, after_policy, before_policy
+from rlca.decision.choice import DECISION_STATE, after_policy, before_policy, start_decisions
 from rlca.decision.reasons import explain
 from rlca.decision.settings import StackSettings
 from rlca.errors import InputError
 from rlca.navigation.mission import Mission
-from rlca.navigation.route_following import start_guidance
 from rlca.navigation.shore import NO_SHORES, OPEN_SEA
 from rlca.sensing.frame import LocalFrame
 from rlca.state import ENCOUNTER, ORDER, OWN, TRACK, Floats, Record, Records, Steering, blank
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     from rlca.navigation.area import Area
 
 _ON_LEG_M = 100.0
+_UNASKED = np.zeros(0, np.float32)
 
 
 def configure(states: Records | Record, settings: StackSettings) -> None:
@@ -30,6 +30,11 @@ def configure(states: Records | Record, settings: StackSettings) -> None:
     policy = settings.policy
     states["hull"], states["by_rudder"] = settings.vessel.hull(), policy.by_rudder
     states["has_guard"], states["is_blind"] = settings.guard and policy.avoids, not policy.avoids
+    actions, places = policy.wiring
+    outputs = np.full(ACTIONS, -1)
+    outputs[actions] = range(len(actions))
+    states["throttle"], states["inputs"], states["output_of"] = settings.throttle, len(places), outputs
+    states["input_places"][..., : len(places)] = places
 
 
 class DecisionStage:
@@ -68,7 +73,7 @@ class DecisionStage:
         self._route, self._shores = waypoints, area.shore if area else NO_SHORES
         self._state = blank(DECISION_STATE, water=0 if area else OPEN_SEA)
         configure(self._state, self.settings)
-        start_guidance(self._state["guidance"], float(cruise_mps), bool(self.settings.throttle))
+        start_decisions(self._state, self.settings.safe_speed(float(cruise_mps)))
         return self
 
     def decide(
@@ -112,13 +117,13 @@ class DecisionStage:
 
     def _choose(self, route: Floats, own: Record, tracks: Records, encounters: Records) -> Decision:
         state, policy, guidance = self._state, self.settings.policy, self._state["guidance"]
-        inputs = np.empty((1, observation.SIZE), np.float32)
-        before_policy(state, own, tracks, encounters, route, inputs[0])
-        if policy.card and policy.by_rudder:
-            inputs = np.empty((1, policy.card.observation_size), np.float32)
+        inputs, q_values = np.empty((1, policy.inputs), np.float32), _UNASKED
+        before_policy(state, own, tracks, encounters, route, self._shores, inputs[0])
+        if policy.by_rudder:
             goal = guidance["goal_east_m"], guidance["goal_north_m"]
             paper_observation.observe(own, tracks, encounters, *goal, guidance["leg_yaw_rad"], inputs[0])
-        q_values = policy.q_values(inputs)[0]
+        if is_asked := policy.by_rudder or state["forced"] < 0:
+            q_values = policy.q_values(inputs)[0]
         after_policy(state, own, tracks, encounters, self._shores, q_values)
 
         order, why = np.frombuffer(bytearray(state["order"].tobytes()), ORDER)[0], None
@@ -128,8 +133,11 @@ class DecisionStage:
             why = "the policy's values are not finite: stop", 0, ""
         if why:  # An order that is not finite makes the helm stop the boat.
             order = blank(ORDER, steering=Steering.RUDDER, rudder_rad=math.nan)
-        mask = np.ones(len(q_values), bool) if policy.by_rudder else state["candidates"]["mask"].astype(bool)
-        chosen = int(state["action"]), int(state["proposed"]), q_values, mask, inputs[0], bool(state["guarded"])
+        mask = np.ones(len(q_values), bool)
+        if is_asked and not policy.by_rudder:
+            mask = state["candidates"]["mask"][policy.wiring[0]].astype(bool)
+        seen = inputs[0] if is_asked else _UNASKED
+        chosen = int(state["action"]), int(state["proposed"]), q_values, mask, seen, bool(state["guarded"])
         progress = int(guidance["waypoint"]), bool(guidance["arrived"]), int(guidance["given_up"])
         self.waypoint = self.laid_from + progress[0]
         return Decision(order, *chosen, *(why or explain(state, encounters)), *progress)
@@ -139,8 +147,7 @@ def warm_up(settings: StackSettings) -> StackSettings:
     """Load the compiled code and the network by making one decision."""
     stage = DecisionStage(settings).follow([(100.0, 0.0)], 5.0)
     stage.decide(blank(OWN, v_east_mps=5.0), np.zeros(0, TRACK), np.zeros(0, ENCOUNTER))
-    for role_test in stands_on, bars_port_turn:  # Reasons call these from Python.
-        role_test(0)
+    settings.policy.q_values(np.zeros((1, settings.policy.inputs), np.float32))
     return settings
 
 

@@ -9,7 +9,7 @@ from rlca.decision.paper_observation import observe
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.geometry import clamp, closest_within, cpa, norm, wrap
 from rlca.learning.task import Flags, Integers
-from rlca.risk.encounter import APPARENT_TURN_RAD, WATCH, assess, start_watch
+from rlca.risk.encounter import WATCH, assess, start_watch
 from rlca.risk.index import risk_index
 from rlca.state import OWN, Floats, Record, Records, Role, layout
 from rlca.vessel import hull
@@ -17,7 +17,7 @@ from rlca.vessel import hull
 PERIOD_S = 1.0
 _TICKS = round(PERIOD_S / hull.STEP_S)
 _AMIDSHIPS_RAD = math.radians(0.5)
-_HOLDING_RAD = 0.7 * roles.PORT_TURN_RAD
+_HOLDING_RAD = 0.7 * math.radians(10.0)
 
 BOAT = layout(
     "rudder_order_rad error_steps course_error_rad",
@@ -38,6 +38,8 @@ RULES = layout(
 )
 """The arena and the rewards, in the form that kernels take."""
 
+_APPARENT_TURN_RAD = math.radians(21.5)
+
 
 @kernel
 def advance(
@@ -55,7 +57,8 @@ def advance(
     for index in range(len(boats)):
         boat, motion = boats[index], boats[index].motion
         if restarting[index]:
-            start_watch(boat.watch, SAFE_DISTANCE_M, 0.0)
+            start_watch(boat.watch)
+            boat.watch.conduct.safe_distance_m = SAFE_DISTANCE_M
         else:
             _sail(rules, vessel, boat, tracks[index], math.radians(RUDDER_STEPS_DEG[actions[index]]))
         _look(boat, tracks[index], encounters[index])
@@ -156,7 +159,7 @@ def _course_breaks_rules(rules: Record, boat: Record, track: Record, encounter: 
     if not _passes_clear(rules, boat, track, encounter, boat.own.yaw_rad):
         return True
     may_resume = _passes_clear(rules, boat, track, encounter, boat.own.yaw_rad + to_starboard_rad)
-    return abs(to_starboard_rad) < APPARENT_TURN_RAD and not may_resume
+    return abs(to_starboard_rad) < _APPARENT_TURN_RAD and not may_resume
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rlca.colregs.conduct import Conduct
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.risk.encounter import WATCH, assess, start_watch
 from rlca.state import ENCOUNTER, Record, Records, blank
@@ -13,14 +14,19 @@ class Assessor:
     `safe_distance_m` holds between small craft. A long boat of our own widens it, as a long target does.
     """
 
-    def __init__(self, safe_distance_m: float = SAFE_DISTANCE_M, own_length_m: float = 0.0) -> None:
-        self._sizes_m = float(safe_distance_m), float(own_length_m)
-        self._watch = blank(WATCH)
+    def __init__(
+        self,
+        safe_distance_m: float = SAFE_DISTANCE_M,
+        own_length_m: float = 0.0,
+        conduct: Conduct | None = None,
+        is_confined: bool = False,
+    ) -> None:
+        self._watch = blank(WATCH, conduct=(conduct or Conduct()).record(safe_distance_m, own_length_m, is_confined))
         self.reset()
 
     def reset(self) -> None:
         """Forget every role."""
-        start_watch(self._watch, *self._sizes_m)
+        start_watch(self._watch)
         self._ids = b""
         self._encounters = np.zeros(0, ENCOUNTER)
 

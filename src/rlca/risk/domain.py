@@ -1,12 +1,18 @@
-"""The water that is closed round a target: all within the safe distance of her centre, or of her hawser too."""
+"""The water that is closed round a target: all within the safe distance of her centre, her hull or her hawser."""
+
+import math
 
 from rlca.colregs.roles import UNDER_WAY_MPS
 from rlca.compiled import kernel
-from rlca.geometry import nearest_part, norm
-from rlca.risk.index import safe_distance
+from rlca.geometry import norm
+from rlca.risk.index import domain_radius, safe_distance
 from rlca.state import Record, Records, Status
 
 _PERSON_DISTANCE_M = 100.0  # A beacon drifts apart from its owner, who is hard to see.
+_MARK_DISTANCE_M = 12.0
+_SHIP_M = 50.0
+_AT_REST_MPS = 0.4
+_IMPEDING_S = 120.0
 _UNSEEN_TOW_M = 300.0  # Rule 24 reckons with tows of over 200 m, and barges seldom carry AIS.
 _LONGEST_TOW_M = 1000.0
 _WAKE_M, _WAKE_SPREAD = 50.0, 0.25
@@ -14,25 +20,54 @@ _SAME_VELOCITY_MPS = 1.0
 
 
 @kernel
-def set_domain(encounter: Record, track: Record, tracks: Records, least_m: float, own_length_m: float) -> None:
+def set_domain(encounter: Record, track: Record, tracks: Records, conduct: Record) -> None:
     """Write an encounter's safe distance and the line that it is kept from."""
-    encounter.safe_distance_m = safe_distance(track.length_m, least_m, own_length_m)
+    encounter.safe_distance_m = safe_distance(track.length_m, conduct.safe_distance_m, conduct.own_length_m)
     encounter.bow_east_m = encounter.bow_north_m = encounter.long_east_m = encounter.long_north_m = 0.0
-    if track.status == Status.PERSON:
-        encounter.safe_distance_m = max(encounter.safe_distance_m, _PERSON_DISTANCE_M)
-    elif track.status == Status.TOWING or track.status == Status.RESTRICTED:
-        encounter.long_east_m, encounter.long_north_m = _tow(track, tracks)
+    if track.status == Status.MARK:
+        encounter.safe_distance_m = _MARK_DISTANCE_M + 0.5 * conduct.own_length_m
+        return
+    if conduct.is_confined:
+        _fit_to_hull(encounter, track, conduct)
+    encounter.safe_distance_m = max(encounter.safe_distance_m, _class_distance(track, conduct))
+    if track.status == Status.TOWING or track.status == Status.RESTRICTED:
+        east_m, north_m = _tow(track, tracks)
+        if east_m != 0.0 or north_m != 0.0:
+            encounter.long_east_m, encounter.long_north_m = (
+                east_m - encounter.bow_east_m,
+                north_m - encounter.bow_north_m,
+            )
 
 
 @kernel
-def nearest_offset(
-    encounter: Record, x_m: float, y_m: float, vx_mps: float, vy_mps: float, span_s: float
-) -> tuple[float, float]:
-    """From the offset of a target's centre, that of the part of her line which passes us closest within `span_s`."""
-    if encounter.long_east_m == 0.0 and encounter.long_north_m == 0.0:
-        return x_m, y_m
-    x_m, y_m = x_m + encounter.bow_east_m, y_m + encounter.bow_north_m
-    return nearest_part(x_m, y_m, encounter.long_east_m, encounter.long_north_m, vx_mps, vy_mps, span_s)
+def _class_distance(track: Record, conduct: Record) -> float:
+    if track.status == Status.PERSON:
+        return _PERSON_DISTANCE_M
+    least_m = conduct.ship_distance_m if track.length_m >= _SHIP_M else 0.0
+    if track.status == Status.SAILING:
+        return max(least_m, conduct.sailing_distance_m)
+    return least_m if track.status == Status.POWER else max(least_m, conduct.fishing_distance_m)
+
+
+@kernel
+def _fit_to_hull(encounter: Record, track: Record, conduct: Record) -> None:
+    """A circle of twice a ship's length would close a harbour, so there the distance is kept from her hull."""
+    length_m, speed_mps = track.length_m, norm(track.v_east_mps, track.v_north_mps)
+    ours_m = domain_radius(conduct.own_length_m, conduct.safe_distance_m)
+    if speed_mps < _AT_REST_MPS:
+        width_m, ahead_m = ours_m + 5.0 + length_m / 12.0, 0.5 * length_m
+        x, y = math.cos(track.yaw_rad), math.sin(track.yaw_rad)
+        if not track.has_heading:  # She may lie any way round.
+            encounter.safe_distance_m = min(encounter.safe_distance_m, width_m + ahead_m)
+            return
+    else:
+        width_m, ahead_m = ours_m + max(0.5 * conduct.safe_distance_m, 0.5 * length_m), 1.5 * length_m
+        x, y = track.v_east_mps / speed_mps, track.v_north_mps / speed_mps
+        if length_m >= _SHIP_M:  # Rules 9(b) and 10(j): she cannot leave her channel, so the water ahead is hers.
+            ahead_m = max(ahead_m, _IMPEDING_S * speed_mps)
+    if encounter.safe_distance_m > 1.25 * width_m:
+        encounter.safe_distance_m, encounter.bow_east_m, encounter.bow_north_m = width_m, x * ahead_m, y * ahead_m
+        encounter.long_east_m, encounter.long_north_m = -x * (ahead_m + 0.5 * length_m), -y * (ahead_m + 0.5 * length_m)
 
 
 @kernel

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rlca.colregs.conduct import FOG_SPEED_SHARE
 from rlca.compiled import kernel
-from rlca.decision.choice import DECISION_STATE, after_policy, before_policy
+from rlca.decision.choice import DECISION_STATE, after_policy, before_policy, start_decisions
+from rlca.decision.settings import StackSettings
+from rlca.decision.stage import configure
 from rlca.geometry import wrap
-from rlca.navigation.route_following import start_guidance
 from rlca.navigation.shore import OPEN_SEA
 from rlca.risk.encounter import WATCH, assess, start_watch
 from rlca.sensing import own_filter
@@ -42,25 +44,27 @@ class StackState(NamedTuple):
     encounters: Records
 
 
-def make_stack(world: WorldState) -> StackState:
+def make_stack(world: WorldState, settings: StackSettings) -> StackState:
     """A stack for each boat."""
     of_boats = own_filter.OWN_FILTER, OWN, WATCH, DECISION_STATE, np.dtype("i8")
     of_targets = CONTACT, track_filter.FILTER, TRACK, ENCOUNTER
-    return StackState(
+    stack = StackState(
         *(np.zeros(len(world.boats), kind) for kind in of_boats),
         *(np.zeros(world.truth.shape, kind) for kind in of_targets),
     )
+    configure(stack.decisions, settings)
+    stack.watches["conduct"] = settings.conduct.record(settings.safe_distance_m, settings.vessel.length_m)
+    return stack
 
 
 @kernel
-def reset(
-    packed: PackedScenarios, world: WorldState, stack: StackState, slot: int, safe_distance_m: float, throttle: bool
-) -> None:
-    """Clear the stack of a boat that has just been launched."""
-    boat = world.boats[slot]
+def reset(packed: PackedScenarios, world: WorldState, stack: StackState, slot: int) -> None:
+    """Clear the stack of a boat that has just been launched. Its settings stay."""
+    boat, state = world.boats[slot], stack.decisions[slot]
     own_filter.reset(stack.own_filters[slot])
-    start_watch(stack.watches[slot], safe_distance_m, world.hulls[slot].length_m)
-    start_guidance(stack.decisions[slot].guidance, packed.passages[boat.passage].speed_mps, throttle)
+    start_watch(stack.watches[slot])
+    is_slowed = stack.watches[slot].conduct.in_fog and state.throttle
+    start_decisions(state, packed.passages[boat.passage].speed_mps * (FOG_SPEED_SHARE if is_slowed else 1.0))
     stack.counts[slot], stack.decisions[slot].water, stack.decisions[slot].hull = 0, OPEN_SEA, world.hulls[slot]
     for index in range(boat.ships):
         stack.contacts[slot, index].row = -1
@@ -145,11 +149,11 @@ def sense(packed: PackedScenarios, world: WorldState, stack: StackState, slot: i
 
 @kernel
 def consider(packed: PackedScenarios, world: WorldState, stack: StackState, slot: int, observation: Floats) -> None:
-    """The first half of a decision, which fills the `clearance` observation."""
+    """The first half of a decision, which fills the observation if the policy has a choice."""
     passage = packed.passages[world.boats[slot].passage]
     route = packed.waypoints[passage.first_waypoint : passage.end_waypoint]
     tracks, encounters = known(stack, slot)
-    before_policy(stack.decisions[slot], stack.owns[slot], tracks, encounters, route, observation)
+    before_policy(stack.decisions[slot], stack.owns[slot], tracks, encounters, route, packed.shores, observation)
 
 
 @kernel

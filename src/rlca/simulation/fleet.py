@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from rlca.colregs.duties import ACTIONS
 from rlca.compiled import kernel
-from rlca.decision import observation, paper_observation
-from rlca.decision.actions import ACTIONS
+from rlca.decision import paper_observation
 from rlca.decision.settings import StackSettings
-from rlca.decision.stage import configure
 from rlca.errors import InputError
 from rlca.simulation.batch import StackState, consider, decide, known, make_stack, reset, sense, steer
 from rlca.simulation.packing import PackedScenarios
@@ -61,21 +60,16 @@ def _batches(scenarios: Sequence[Scenario]) -> Iterator[list[int]]:
 
 
 def _sail_world(loaded: World, settings: StackSettings) -> list[Voyage]:
-    packed, world, stack, policy = loaded.packed, loaded.state, make_stack(loaded.state), settings.policy
-    configure(stack.decisions, settings)
+    packed, world, stack, policy = loaded.packed, loaded.state, make_stack(loaded.state, settings), settings.policy
     room = packed.passages["time_limit_s"].astype(int) + 2
     logs, rows = np.zeros(len(room), _LOG), np.empty((room.sum(), 6))
     logs["first_row"] = room.cumsum() - room
 
-    observations = inputs = np.empty((len(room), observation.SIZE), np.float32)
-    if policy.card and policy.by_rudder:
-        inputs = np.empty((len(room), policy.card.observation_size), np.float32)
+    inputs = np.empty((len(room), policy.inputs), np.float32)
     q_values, asking = np.zeros((0, ACTIONS), np.float32), np.zeros(len(room), np.int64)
-    _get_under_way(packed, world, stack, float(settings.safe_distance_m), bool(settings.throttle))
+    _get_under_way(packed, world, stack)
     unvalued = np.zeros(ACTIONS, np.float32)
-    while count := _run_to_next_question(
-        packed, world, stack, logs, rows, q_values, unvalued, observations, inputs, asking
-    ):
+    while count := _run_to_next_question(packed, world, stack, logs, rows, q_values, unvalued, inputs, asking):
         q_values = policy.q_values(inputs[:count])
         if not math.isfinite(q_values.sum()):
             raise InputError(f"{policy.path or policy.name}: gave Q-values that are not finite")
@@ -91,12 +85,10 @@ def _sail_world(loaded: World, settings: StackSettings) -> list[Voyage]:
 
 
 @kernel
-def _get_under_way(
-    packed: PackedScenarios, world: WorldState, stack: StackState, safe_distance_m: float, throttle: bool
-) -> None:
+def _get_under_way(packed: PackedScenarios, world: WorldState, stack: StackState) -> None:
     """Listen through the lead-in, up to but not including time 0."""
     for slot in range(len(world.boats)):
-        reset(packed, world, stack, slot, safe_distance_m, throttle)
+        reset(packed, world, stack, slot)
     for time_s in range(round(world.boats[0].time_s), 0):
         for slot in range(len(world.boats)):
             sense(packed, world, stack, slot)
@@ -113,7 +105,6 @@ def _run_to_next_question(
     rows: Floats,
     q_values: Floats,
     unvalued: Floats,
-    observations: Floats,
     inputs: Floats,
     asking: Records,
 ) -> int:
@@ -142,12 +133,12 @@ def _run_to_next_question(
                 continue
             is_sailing = True
             sense(packed, world, stack, slot)
-            consider(packed, world, stack, slot, observations[count])
+            consider(packed, world, stack, slot, inputs[count])
             if stack.decisions[slot].by_rudder:
                 guidance, (tracks, encounters) = stack.decisions[slot].guidance, known(stack, slot)
                 east_m, north_m, own = guidance.goal_east_m, guidance.goal_north_m, stack.owns[slot]
                 paper_observation.observe(own, tracks, encounters, east_m, north_m, guidance.leg_yaw_rad, inputs[count])
-            elif stack.decisions[slot].outcomes.forced >= 0:
+            elif stack.decisions[slot].forced >= 0:
                 decide(packed, stack, slot, unvalued)
                 continue
             asking[count] = slot

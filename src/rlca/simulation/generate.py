@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from rlca.errors import InputError
-from rlca.simulation.generators import traffic
+from rlca.simulation.generators import small_craft, traffic
 from rlca.simulation.generators.anchorage import anchorage
 from rlca.simulation.generators.harbour import harbour
 from rlca.simulation.scenario import Scenario
@@ -18,6 +18,8 @@ KINDS: dict[str, Callable[[Random], dict[str, Any]]] = {
     "passage": traffic.passage,
     "harbour": harbour,
     "anchorage": anchorage,
+    "weekend": small_craft.weekend,
+    "regatta": small_craft.regatta,
     "swap": traffic.swap,
 }
 

@@ -47,7 +47,7 @@ class Target(Document):
     course_deg: Degrees = 0.0
     speed_mps: float = Field(default=0.0, ge=0, le=MAX_SPEED_MPS)
     length_m: float = Field(default=7.0, gt=0, le=1000)
-    status: Literal["power", "sailing", "fishing", "restricted", "towing", "person"] = "power"
+    status: Literal["power", "sailing", "fishing", "restricted", "towing", "person", "mark"] = "power"
     name: Name | None = None
     track: list[tuple[Seconds, Metres, Metres]] | None = Field(default=None, min_length=1, max_length=MAX_TRACK_POINTS)
     route: list[Waypoint] | None = Field(default=None, min_length=1, max_length=MAX_WAYPOINTS)

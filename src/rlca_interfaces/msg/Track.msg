@@ -5,6 +5,7 @@ int64 FISHING=2
 int64 RESTRICTED=3
 int64 TOWING=4
 int64 PERSON=5  # A distress beacon.
+int64 MARK=6  # A buoy or a beacon.
 
 int64 id  # Positive, and stays with the target.
 float64 east_m
@@ -17,6 +18,7 @@ float64 velocity_sigma_mps
 float64 yaw_rad  # Her heading, if she has_heading.
 bool has_heading
 int64 status
+bool tentative  # It may yet prove to be a false echo.
 bool lost
 bool ghost  # A virtual ship, laid over the live traffic.
 

@@ -6,13 +6,16 @@ from typing import Any, Literal, Self
 
 from pydantic import ValidationError
 
-from rlca.decision import observation
-from rlca.decision.actions import ALTERATIONS, RUDDER_STEPS_DEG
+from rlca.colregs.duties import KEEP
+from rlca.decision import features
+from rlca.decision.actions import ALTERATIONS, RUDDER_STEPS_DEG, STOP
 from rlca.documents import Document
 from rlca.errors import InputError
+from rlca.state import Records
 from rlca.vessel.description import Vessel
 
-FORMAT = 1
+FORMAT = 2
+"""In format 1 every model of alterations had the same inputs and actions. Both formats are read by name."""
 METADATA_KEY = "rlca"
 
 _PAPER_OWN = ("course", "yaw_rate", "rudder", "speed", "terminal_bearing")
@@ -70,16 +73,19 @@ class ModelCard(Document):
     """Anything that a model's maker wants to keep with it. Our own trainer writes a card beside the model instead."""
 
     @classmethod
-    def for_clearance(cls, coverage: Coverage) -> Self:
-        """The card of a model that reads the `clearance` observation and orders alterations."""
+    def for_clearance(cls, coverage: Coverage, version: int = FORMAT) -> Self:
+        """The card of a model that orders alterations, with the usual inputs of that format version."""
+        usual = features.ACTION_FEATURES, features.OWN_FEATURES, features.TARGET_FEATURES
+        of_action, of_own, of_target = features.FORMAT_1 if version == 1 else usual
         inputs = Observation(
             layout="clearance",
-            targets=observation.TARGETS,
-            action_features=observation.ACTION_FEATURES,
-            own_features=observation.OWN_FEATURES,
-            target_features=observation.TARGET_FEATURES,
+            targets=features.TARGETS,
+            action_features=of_action,
+            own_features=of_own,
+            target_features=of_target,
         )
-        return cls(observation=inputs, actions=Actions(kind="alteration", values=ALTERATIONS), coverage=coverage)
+        actions = Actions(kind="alteration", values=ALTERATIONS[:STOP] if version == 1 else ALTERATIONS)
+        return cls(format=version, observation=inputs, actions=actions, coverage=coverage)
 
     @classmethod
     def for_paper(cls, obstacles: int, coverage: Coverage) -> Self:
@@ -104,16 +110,27 @@ class ModelCard(Document):
         except ValidationError as error:
             first = error.errors()[0]
             raise InputError(f"{source}: metadata {'.'.join(map(str, first['loc']))}: {first['msg']}") from error
-        if card.format != FORMAT:
-            raise InputError(f"{source}: model format {card.format}, but this version reads format {FORMAT}")
-        inputs = card.observation
-        is_paper = inputs.layout == "paper"
-        known = cls.for_paper(inputs.targets, card.coverage) if is_paper else cls.for_clearance(card.coverage)
-        if inputs != known.observation:
-            raise InputError(f"{source}: its observation differs from this version's '{inputs.layout}' layout")
-        if card.actions != known.actions:
-            raise InputError(f"{source}: its actions differ from this version's '{known.actions.kind}' set")
+        if not 1 <= card.format <= FORMAT:
+            raise InputError(f"{source}: model format {card.format}, but this version reads formats 1 to {FORMAT}")
+        try:
+            if card.observation.layout == "clearance":
+                card.wiring()
+            elif (known := cls.for_paper(card.observation.targets, card.coverage)).observation != card.observation:
+                raise ValueError("its observation differs from this version's 'paper' layout")
+            elif card.actions != known.actions:
+                raise ValueError("its actions differ from this version's 'rudder' set")
+        except ValueError as error:
+            raise InputError(f"{source}: {error}") from error
         return card
+
+    def wiring(self) -> tuple[list[int], Records]:
+        """Which candidate each output values, and where each input is in the table of features."""
+        values, inputs, first = self.actions.values, self.observation, KEEP + 1
+        if values[:first] != ALTERATIONS[:first] or not set(values[first:]) <= set(ALTERATIONS[first:]):
+            raise ValueError("its actions are not among this version's 'alteration' set")
+        actions = [*range(first), *map(ALTERATIONS.index, values[first:])]  # type: ignore[arg-type]
+        names = inputs.action_features, inputs.own_features, inputs.target_features
+        return actions, features.places(actions, names, inputs.targets)
 
     def to_metadata(self) -> dict[str, str]:
         """The ONNX metadata properties."""

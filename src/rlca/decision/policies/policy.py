@@ -2,22 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from rlca import resources
-from rlca.decision.actions import ACTIONS, FOLLOW
+from rlca.colregs.duties import ACTIONS, FOLLOW
+from rlca.decision import features
 from rlca.decision.policies.card import ModelCard
 from rlca.decision.policies.onnx_network import INPUT, NO_FOLDER, OUTPUT, OnnxNetwork
 from rlca.decision.policies.velocity_obstacles import velocity_obstacle_values
 from rlca.errors import InputError
-from rlca.state import Floats
+from rlca.state import Floats, Records
 
 
 @dataclass(frozen=True)
 class Policy:
-    """A policy with no card reads the `clearance` observation and orders alterations."""
+    """A policy with no card reads the usual features, and values every alteration."""
 
     name: str
     q_values: Callable[[Floats], Floats]
@@ -31,6 +33,18 @@ class Policy:
     def by_rudder(self) -> bool:
         """Whether it reads the paper's state and orders rudder increments."""
         return self.card is not None and self.card.actions.kind == "rudder"
+
+    @cached_property
+    def wiring(self) -> tuple[list[int], Records]:
+        """Which candidate each output values, and where each input is in the table of features."""
+        if self.card and not self.by_rudder:
+            return self.card.wiring()
+        usual = features.ACTION_FEATURES, features.OWN_FEATURES, features.TARGET_FEATURES
+        return list(range(ACTIONS)), features.places(range(ACTIONS), usual, features.TARGETS)
+
+    @property
+    def inputs(self) -> int:
+        return self.card.observation_size if self.card else len(self.wiring[1])
 
 
 def load_policy(name_or_file: str | Path) -> Policy:

@@ -1,40 +1,42 @@
 """The `vo` baseline: the cheapest velocity outside every target's velocity obstacle, with COLREGs constraints.
 
-It follows Kuwata et al. (2014) in spirit. The `clearance` observation already says which obstacles hold each action, so
-the planner is a weighted sum of its features. benchmarks/tune_vo.py searches for the weights.
+It follows Kuwata et al. (2014) in spirit, and has the network's prediction, rules and guard. The observation says
+what each action leads to, so the planner is a weighted sum of its features. benchmarks/tune_vo.py finds the weights.
 """
 
 from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from rlca.decision.actions import ACTIONS
-from rlca.decision.observation import ACTION_FEATURES, OFFSET, OWN_START
+from rlca.colregs.duties import ACTIONS
+from rlca.decision.features import ACTION_FEATURES, OFFSET
 from rlca.state import Floats
 
 COSTS = {
+    "closeness": 0.2,
     "danger": 1.3,
-    "intrusion": 7.2,
-    "wrong_side": 0.81,
-    "resume_gap": 0.31,
-    "action_owed": 2.4,
-    "port_turn": 2.6,
-    "breaks_hold": 23.0,
-    "delay": 0.69,
-    "change": 0.11,
-    "closeness": 0.091,
+    "intrusion": 4.0,
+    "resumed": 0.2,
+    "exposure_soon": 3.0,
+    "exposure_later": 1.5,
+    "crowding": 0.5,
+    "crosses_ahead": 0.1,
+    "shore_ahead": 0.6,
+    "shore_beside": 0.1,
+    "delay": 0.7,
+    "change": 0.12,
     "off_route": 0.14,
 }
 """The cost of each feature of an action, and of being off the route's heading at all."""
 
 
 def planner(costs: Mapping[str, float]) -> Callable[[Floats], Floats]:
-    """The function from a batch of `clearance` observations to minus the cost of each action."""
+    """The function from a batch of observations to minus the cost of each action."""
     weights = np.array([-costs.get(name, 0.0) for name in ACTION_FEATURES], np.float32)
     off_route = np.float32(costs["off_route"])
 
     def values(observations: Floats) -> Floats:
-        features = observations[:, :OWN_START].reshape(len(observations), ACTIONS, len(ACTION_FEATURES))
+        features = observations[:, : ACTIONS * len(weights)].reshape(len(observations), ACTIONS, len(weights))
         return features @ weights - off_route * (np.abs(features[:, :, OFFSET]) > 1e-6)
 
     return values

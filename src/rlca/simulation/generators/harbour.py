@@ -54,14 +54,14 @@ def draw_under_way(rng: Random, near: complex, time_s: float, scatter_m: float, 
 def is_fair(fixes: Fixes, own: Mover, distance_m: float, goal: complex, duration_s: float) -> bool:
     """Whether the boat has room at the start, warning of a ship that appears, and a goal left free."""
     seen_s = max(0.0, fixes[0][0])
-    if any(abs(_at(fixes, seen_s + s) - own.at(seen_s + s)) < 3 * distance_m + 60 for s in (0, 10, 20, 30)):
+    if any(abs(position_at(fixes, seen_s + s) - own.at(seen_s + s)) < 3 * distance_m + 60 for s in (0, 10, 20, 30)):
         return False
     if seen_s and abs(fixes[0][1] - own.at(seen_s)) < 3 * distance_m + 400:
         return False
-    return sum(abs(_at(fixes, duration_s * share) - goal) < 2 * distance_m for share in (1.0, 1.2, 1.5)) < 2
+    return sum(abs(position_at(fixes, duration_s * share) - goal) < 2 * distance_m for share in (1.0, 1.2, 1.5)) < 2
 
 
-def _at(fixes: Fixes, time_s: float) -> complex:
+def position_at(fixes: Fixes, time_s: float) -> complex:
     """The position at a time, or at the nearer end of the track."""
     before_s, before = fixes[0]
     for after_s, after in fixes[1:]:

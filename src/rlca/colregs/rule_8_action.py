@@ -1,0 +1,100 @@
+"""Rules 8 and 16: act early and boldly, once, and hold the action until it has done its work."""
+
+import math
+
+from rlca.colregs import roles
+from rlca.colregs.duties import ACTIONS, FOLLOW, KEEP, duty_weight
+from rlca.compiled import kernel
+from rlca.geometry import closest_within, nearest_offset, norm, wrap
+from rlca.state import Record
+
+APPARENT_FOR_S = 22.0
+"""Long enough for several turns of her radar, and for an AIS report or two."""
+
+_APPARENT_TURN_RAD = math.radians(34.0)
+_APPARENT_SLOWING = 0.45
+_NOTICE_S, _NOTICE_TIMES = 45.0, 3.0  # The action starts this long before it must have been seen.
+_LATE, _UNCLEAR, _FLIP, _SMALL_STEP = 0.6, 0.7, 1.5, 0.15
+_SIDE_KEPT_S = 10.0
+_LEAST_STEP_RAD = math.radians(18.0)
+
+
+@kernel
+def owes_action(encounter: Record, time_s: float) -> bool:
+    """Whether we have yet to show her an apparent action, with time left to do so."""
+    is_ours = roles.gives_way(encounter.role) and not encounter.provoked
+    return is_ours and encounter.shown_s < APPARENT_FOR_S and time_s <= encounter.act_by_s
+
+
+@kernel
+def is_due(encounter: Record, time_s: float) -> bool:
+    """Whether the time to give way has come, or we have begun to."""
+    opening_mps = max(norm(encounter.opening_v_east_mps, encounter.opening_v_north_mps), roles.UNDER_WAY_MPS)
+    notice_s = _NOTICE_S + _NOTICE_TIMES * encounter.safe_distance_m / opening_mps
+    return encounter.shown_s > 0.0 or time_s > encounter.act_by_s - notice_s
+
+
+@kernel
+def is_apparent(encounter: Record, yaw_rad: float, speed_mps: float) -> bool:
+    """Rule 8(b): whether this heading or speed differs plainly from ours when the encounter began."""
+    opening_mps = norm(encounter.opening_v_east_mps, encounter.opening_v_north_mps)
+    turned = abs(wrap(yaw_rad - encounter.opening_yaw_rad)) >= _APPARENT_TURN_RAD
+    return turned | (speed_mps <= (1.0 - _APPARENT_SLOWING) * opening_mps)
+
+
+@kernel
+def deadline(encounter: Record, time_s: float, cruise_mps: float) -> float:
+    """The urgency of an action that is owed. Turning takes seconds at any scale, hence the fixed part."""
+    scale_s = 20.0 + 2.0 * encounter.safe_distance_m / cruise_mps
+    return scale_s / (scale_s + encounter.act_by_s - time_s)
+
+
+@kernel
+def give_way(duties: Record, candidates: Record, passes: Record, own: Record, track: Record, encounter: Record) -> None:
+    """Once it is time, the boat keeps clear of a vessel that she gives way to, and first shows that she does."""
+    if not roles.gives_way(encounter.role) or encounter.provoked:
+        return
+    weight, must_act = duty_weight(encounter), is_due(encounter, own.time_s)
+    # A route that turns away before the closest point has done the work already.
+    is_settled = passes.miss[FOLLOW] > 2.0 and candidates.turn_s[FOLLOW] < min(
+        encounter.tcpa_s, candidates.horizon_s[FOLLOW]
+    )
+    is_owed = owes_action(encounter, own.time_s) and not is_settled
+    owed = weight * (0.3 + deadline(encounter, own.time_s, candidates.cruise_mps)) if is_owed else 0.0
+    doubt = min(encounter.dcpa_sigma_m / encounter.safe_distance_m, 1.0)
+    for action in range(ACTIONS):
+        if must_act and passes.miss[action] < roles.CLEAR_DISTANCES + doubt:
+            duties.breach[action] += weight * _UNCLEAR
+        if is_owed:
+            vx_mps, vy_mps = candidates.v_east_mps[action], candidates.v_north_mps[action]
+            closing = track.v_east_mps - vx_mps, track.v_north_mps - vy_mps
+            x_m, y_m = nearest_offset(
+                encounter, track.east_m - own.east_m, track.north_m - own.north_m, *closing, math.inf
+            )
+            miss_m, time_s = closest_within(x_m, y_m, *closing, math.inf)
+            is_clear = time_s == 0.0 or miss_m > (roles.CLEAR_DISTANCES + 0.1 + doubt) * encounter.safe_distance_m
+            shows = is_clear and is_apparent(encounter, candidates.yaw_rad[action], norm(vx_mps, vy_mps))
+            duties.shows_action[action] = max(duties.shows_action[action], weight * shows)
+            duties.action_owed[action] = max(duties.action_owed[action], 0.0 if shows else owed)
+            duties.breach[action] += weight * _LATE * (must_act and not shows)
+
+
+@kernel
+def keep_it_plain(duties: Record, candidates: Record, intent: Record, is_watched: bool, is_restless: bool) -> None:
+    """Rule 8(b): no flip from side to side, and no succession of small alterations while a vessel `is_watched`.
+
+    Among craft that keep turning, `is_restless`, a held alteration may be changed for another.
+    """
+    is_sided = not intent.following or intent.time_s < intent.altered_until_s + _SIDE_KEPT_S
+    for action in range(KEEP + 1, ACTIONS):
+        offset_rad = candidates.offset_rad[action]
+        if offset_rad == 0.0:
+            continue
+        if is_sided and offset_rad * intent.side < 0.0:
+            duties.breach[action] += _FLIP
+        is_slower = candidates.speed_share[action] < intent.speed_share
+        is_small = abs(offset_rad) < _APPARENT_TURN_RAD and candidates.speed_share[action] == 1.0
+        if not intent.following:
+            is_small |= not is_slower and abs(wrap(candidates.yaw_rad[action] - intent.held_yaw_rad)) < _LEAST_STEP_RAD
+            is_small |= not is_restless
+        duties.breach[action] += _SMALL_STEP * (is_small and is_watched)
