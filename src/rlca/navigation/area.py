@@ -1,4 +1,4 @@
-"""The operating area and keep-out polygons."""
+"""The water that the boat may use: the one description that operating areas and charts of every kind give."""
 
 from functools import cached_property
 
@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from rlca.errors import InputError
+from rlca.navigation.chart import NOTHING, Chart, polygons_of
 from rlca.navigation.shore import Shores, make_shore
 from rlca.state import Floats
 
@@ -13,29 +14,74 @@ _OCEAN = shapely.box(-1e8, -1e8, 1e8, 1e8)
 
 
 class Area:
-    """The water that the boat may use, in the local frame: the operating area less what is kept out of."""
+    """In the local frame. `water` is what the chart and the operating area share, less what is kept out of.
 
-    def __init__(self, operating: list[shapely.Geometry], keep_out: list[shapely.Geometry], name: str = "area") -> None:
-        self.name, self.is_bounded = name, bool(operating)
+    Without a chart, `land`, `shallows`, `fairways`, `lanes` and `marks` are empty. With neither a chart nor an
+    operating area, the water is not bounded, and reaches far beyond any voyage.
+    """
+
+    def __init__(
+        self,
+        operating: list[shapely.Geometry],
+        keep_out: list[shapely.Geometry],
+        name: str = "area",
+        chart: Chart | None = None,
+    ) -> None:
+        self.name, self.chart, self.is_bounded = name, chart, bool(operating or chart)
+        known = chart or Chart(NOTHING)
+        self.land, self.fairways, self.lanes, self.marks = known.land, known.fairways, known.lanes, known.marks
+        keep_out = keep_out if known.prohibited.is_empty else [*keep_out, known.prohibited]
         parts = shapely.get_parts(shapely.union_all(operating))
         holes = [shapely.Polygon(ring) for part in parts for ring in part.interiors]
         self.outline = [shapely.get_coordinates(part.exterior) for part in parts]
         self.keep_out = [shapely.get_coordinates(part.exterior) for part in shapely.get_parts([*keep_out, *holes])]
-        self._water = (shapely.union_all(operating) if operating else _OCEAN).difference(shapely.union_all(keep_out))
-        shapely.prepare(self._water)
+        self.permitted = (shapely.union_all(operating) if operating else _OCEAN).difference(shapely.union_all(keep_out))
+        """Where the boat is allowed, whether or not she floats there."""
+        self.water = self.permitted
+        if chart:
+            self.water = polygons_of(chart.water & self.permitted) if operating or keep_out else chart.water
+            if self.water.is_empty:
+                raise InputError(f"{name}: none of the operating area is safe water on the chart {chart.name}")
+        shapely.prepare([self.water, self.permitted, self.fairways, *(lane.shape for lane in self.lanes)])
+
+    @property
+    def is_charted(self) -> bool:
+        return self.chart is not None
+
+    @cached_property
+    def shallows(self) -> shapely.Geometry:
+        """What is charted as neither safe water nor land."""
+        return polygons_of(self.chart.coverage - self.chart.water - self.land) if self.chart else NOTHING
 
     def contains(self, east_m: float, north_m: float) -> bool:
         """Whether the boat may be here."""
-        return bool(shapely.intersects_xy(self._water, east_m, north_m))
+        return bool(shapely.intersects_xy(self.water, east_m, north_m))
+
+    def check_waypoints(self, route: Floats) -> None:
+        """Refuse a waypoint where the boat may not be."""
+        points = np.asarray(route, float)
+        for index in np.flatnonzero(~shapely.intersects_xy(self.water, *points.T))[:1]:
+            raise InputError(f"{self.name}: waypoint {index + 1} is {self.objection(*points[index])}")
+
+    def objection(self, east_m: float, north_m: float) -> str:
+        """Why the boat may not be at a place, in words that follow "is"; or "" if she may."""
+        if self.contains(east_m, north_m):
+            return ""
+        if not (self.chart and shapely.intersects_xy(self.permitted, east_m, north_m)):
+            return "outside the operating area or in a keep-out area"
+        if shapely.intersects_xy(self.land, east_m, north_m):
+            return "on land"
+        is_covered = shapely.intersects_xy(self.chart.coverage, east_m, north_m)
+        return "in water that is too shallow, or on a danger" if is_covered else "off the chart"
 
     def check_route(self, route: Floats) -> None:
-        """Refuse a route that leaves the operating area or crosses a keep-out polygon."""
+        """Refuse a route that leaves the area. On a chart only its waypoints count, as the boat finds her own way."""
         points = np.asarray(route, float)
-        for number, is_inside in enumerate(shapely.intersects_xy(self._water, *points.T), 1):
-            if not is_inside:
-                raise InputError(f"{self.name}: waypoint {number} is outside the operating area or in a keep-out area")
+        self.check_waypoints(points)
+        if self.chart:
+            return
         legs = shapely.linestrings(np.stack([points[:-1], points[1:]], 1))
-        for number, is_inside in enumerate(shapely.covers(self._water, legs), 1):
+        for number, is_inside in enumerate(shapely.covers(self.water, legs), 1):
             if not is_inside:
                 raise InputError(
                     f"{self.name}: the leg from waypoint {number} to {number + 1} leaves the operating area or crosses"
@@ -45,6 +91,6 @@ class Area:
     @cached_property
     def shore(self) -> Shores:
         """The boundary, as the guard reads it."""
-        rings = shapely.get_rings(shapely.get_parts(self._water if self.is_bounded else _OCEAN - self._water))
+        rings = shapely.get_rings(shapely.get_parts(self.water if self.is_bounded else _OCEAN - self.water))
         corners, ring = shapely.get_coordinates(rings, return_index=True)
         return make_shore(np.hstack([corners[:-1], corners[1:]])[ring[:-1] == ring[1:]], self.is_bounded)

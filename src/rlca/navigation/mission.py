@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -12,6 +13,8 @@ from rlca.state import Floats
 
 if TYPE_CHECKING:
     from rlca.navigation.area import Area
+    from rlca.navigation.chart import Chart
+    from rlca.navigation.geojson import GeoJson
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +23,10 @@ class Mission:
 
     route_deg: Floats | None
     cruise_mps: float
-    area_file: str = ""
+    area_file: "str | GeoJson" = ""
     join: bool = False
+    chart: "Chart | None" = None
+    """From `load_chart`. It serves as the operating area, or narrows the one in `area_file`."""
 
     def checked(self) -> Self:
         """Refuse a bad speed, a bad area, and a route that leaves it. None of this needs a fix."""
@@ -41,9 +46,19 @@ class Mission:
         return np.column_stack(frame.to_local(*self.route_deg.T))
 
     def area(self, frame: LocalFrame | None) -> "Area | None":
-        """The area in `frame`. With none, it is only read for its faults."""
-        if not self.area_file:
+        """The water that the area and the chart leave, in `frame`. With none, they are only read for their faults."""
+        if not (self.area_file or self.chart):
             return None
-        from rlca.navigation.area_file import load_area
+        from rlca.navigation.area_file import load_area, recent_area
 
-        return load_area(self.area_file, lambda lat, lon: (frame or LocalFrame(lat[0], lon[0])).to_local(lat, lon))
+        if frame or self.chart:
+            frame = frame or LocalFrame(*self.chart.origin)  # type: ignore[union-attr, misc]
+            return recent_area(self.area_geojson, self.chart, frame)
+        return load_area(self.area_file, lambda lat, lon: LocalFrame(lat[0], lon[0]).to_local(lat, lon))
+
+    @cached_property
+    def area_geojson(self) -> "GeoJson | None":
+        """The area as it was first read, so that a file that changes under way does not move the shore."""
+        from rlca.navigation.geojson import GeoJson
+
+        return GeoJson.of(self.area_file) if self.area_file else None

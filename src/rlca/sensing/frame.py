@@ -17,13 +17,20 @@ _STEP_DEG = 1e-5
 
 
 class LocalFrame:
-    """Positions go in and out as numbers or as arrays."""
+    """Positions go in and out as numbers or as arrays. Scenarios lie on the `projection` "aeqd" instead."""
 
-    def __init__(self, lat: float, lon: float) -> None:
+    def __init__(self, lat: float, lon: float, projection: str = "stere") -> None:
         if not (abs(lat) <= 90 and abs(lon) <= 360):
             raise InputError(f"origin: latitude {lat}, longitude {lon} is not on the Earth")
         self.lat, self.lon = float(lat), math.remainder(lon, 360)
-        self._project = pyproj.Proj(proj="stere", lat_0=self.lat, lon_0=self.lon, ellps="WGS84").transform
+        self._project = pyproj.Proj(proj=projection, lat_0=self.lat, lon_0=self.lon, ellps="WGS84").transform
+        self._key = self.lat, self.lon, projection
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, LocalFrame) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
 
     def to_local(self, lat: Any, lon: Any) -> tuple[Any, Any]:
         """Metres east and north."""
