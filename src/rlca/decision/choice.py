@@ -59,7 +59,13 @@ def start_decisions(state: Record, cruise_mps: float) -> None:
 
 @kernel
 def before_policy(
-    state: Record, own: Record, tracks: Records, encounters: Records, route: Floats, shores: Shores, observation: Floats
+    state: Record,
+    own: Record,
+    tracks: Records,
+    encounters: Records,
+    route: Records,
+    shores: Shores,
+    observation: Floats,
 ) -> None:
     """Follow the route, and lay out the candidates. If the policy has a choice to make, fill its observation.
 

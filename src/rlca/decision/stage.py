@@ -13,6 +13,7 @@ from rlca.decision.choice import DECISION_STATE, after_policy, before_policy, st
 from rlca.decision.reasons import explain
 from rlca.decision.settings import StackSettings
 from rlca.errors import InputError
+from rlca.navigation.legs import as_legs, places
 from rlca.navigation.mission import Mission
 from rlca.navigation.shore import NO_SHORES, OPEN_SEA
 from rlca.sensing.frame import LocalFrame
@@ -47,7 +48,7 @@ class DecisionStage:
         self.is_newly_laid = False
         """Whether the last decision was the first along that route."""
         self._state = blank(DECISION_STATE)
-        self._route: Floats | None = None
+        self._route: Records | None = None
         self._frame: LocalFrame | None = None
         self._area: Area | None = None
         self._shores, self._area_error, self._inside_area, self._clearance = NO_SHORES, "", True, math.nan
@@ -64,13 +65,14 @@ class DecisionStage:
         self._route = None
 
     def follow(self, route: npt.ArrayLike, cruise_mps: float, area: "Area | None" = None) -> "DecisionStage":
-        """Start on waypoints that are given in metres, in the frame of the pictures."""
-        waypoints = np.array(route, float).reshape(-1, 2)
+        """Start on LEG records, or on waypoints that are given in metres, in the frame of the pictures."""
+        legs = as_legs(route)
+        waypoints = places(legs)
         if not len(waypoints) or not np.isfinite(waypoints).all():
             raise InputError("a route needs at least one waypoint, all finite")
         if area is not None:
             area.check_route(waypoints)
-        self._route, self._shores = waypoints, area.shore if area else NO_SHORES
+        self._route, self._shores = legs, area.shore if area else NO_SHORES
         self._state = blank(DECISION_STATE, water=0 if area else OPEN_SEA)
         configure(self._state, self.settings)
         start_decisions(self._state, self.settings.safe_speed(float(cruise_mps)))
@@ -115,7 +117,7 @@ class DecisionStage:
         area = self._area
         self._inside_area = area is not None and area.is_bounded and area.contains(own["east_m"], own["north_m"])
 
-    def _choose(self, route: Floats, own: Record, tracks: Records, encounters: Records) -> Decision:
+    def _choose(self, route: Records, own: Record, tracks: Records, encounters: Records) -> Decision:
         state, policy, guidance = self._state, self.settings.policy, self._state["guidance"]
         inputs, q_values = np.empty((1, policy.inputs), np.float32), _UNASKED
         before_policy(state, own, tracks, encounters, route, self._shores, inputs[0])

@@ -5,7 +5,7 @@ import math
 from rlca.compiled import kernel
 from rlca.geometry import clamp, closest_within, norm, wrap
 from rlca.navigation.stationary_targets import clear_aim
-from rlca.state import Floats, Record, Records, Role, layout
+from rlca.state import Record, Records, Role, layout
 from rlca.vessel.heading_control import turning_radius
 
 GUIDANCE = layout(
@@ -44,14 +44,14 @@ def start_guidance(guidance: Record, cruise_mps: float) -> None:
 
 @kernel
 def follow_route(
-    guidance: Record, own: Record, hull: Record, route: Floats, tracks: Records, encounters: Records
+    guidance: Record, own: Record, hull: Record, route: Records, tracks: Records, encounters: Records
 ) -> None:
     """Pass waypoints, and find the course that follows the route from here."""
     if math.isnan(guidance.time_s):
         guidance.time_s, guidance.leg_east_m, guidance.leg_north_m = own.time_s, own.east_m, own.north_m
     dt_s, guidance.time_s = max(own.time_s - guidance.time_s, 0.0), own.time_s
     while True:
-        east_m, north_m = route[guidance.waypoint, 0], route[guidance.waypoint, 1]
+        east_m, north_m = route[guidance.waypoint][0], route[guidance.waypoint][1]
         guidance.last_leg = guidance.waypoint == len(route) - 1
         aim = (east_m, north_m) if guidance.last_leg else clear_aim(east_m, north_m, tracks, encounters)
         guidance.goal_east_m, guidance.goal_north_m = aim
@@ -62,7 +62,7 @@ def follow_route(
         if guidance.last_leg:
             break
         guidance.next_yaw_rad = math.atan2(
-            route[guidance.waypoint + 1, 1] - north_m, route[guidance.waypoint + 1, 0] - east_m
+            route[guidance.waypoint + 1][1] - north_m, route[guidance.waypoint + 1][0] - east_m
         )
         radius_m = turning_radius(hull, guidance.wanted_mps)
         # A hull that turns widely starts early, but never so early that it would miss the waypoint.
