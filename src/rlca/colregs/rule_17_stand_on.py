@@ -22,7 +22,7 @@ def stand_on(duties: Record, own: Record, encounters: Records) -> None:
     until_s, duties.hold_s = math.inf, 0.0
     for row in range(len(encounters)):
         encounter = encounters[row]
-        if not encounter.heeded:
+        if not (encounter.heeded or roles.stands_on(encounter.role)):
             continue
         if encounter.range_m < _CLOSE_QUARTERS_DISTANCES * encounter.safe_distance_m:
             return

@@ -7,13 +7,13 @@ from rlca.compiled import kernel
 from rlca.decision import features as seen
 from rlca.decision.actions import STOP, follows, in_force
 from rlca.decision.observation import is_untroubled
-from rlca.decision.outcomes import value_of
+from rlca.decision.outcomes import exposure, value_of
 from rlca.geometry import norm
 from rlca.state import Record
 
-_URGENT_TIMES = 6.0  # An action that comes within the safe distance later than this many τ can still be mended.
 _SHORE_AT_ONCE = 1.5  # Running out of water within 5 s.
 _EQUAL_BREACH = 0.1
+_EQUAL_EXPOSURE = 0.1
 _ADRIFT, _ADRIFT_MPS = 0.25, 0.25
 _OFF_THE_LINE = 0.12
 
@@ -24,17 +24,22 @@ def allow(state: Record, own: Record, has_news: bool) -> int:
     candidates, outcomes, intent, breach = state.candidates, state.outcomes, state.intent, state.outcomes.duties.breach
     # Stopped in a current, she has no steerage way.
     breach[STOP] += _ADRIFT * (norm(own.drift_east_mps, own.drift_north_mps) > _ADRIFT_MPS)
-    least = math.inf
+    least = safest = math.inf
     for action in range(ACTIONS):
         breach[action] += _OFF_THE_LINE * (state.guidance.holds_line and not follows(candidates, action))
-        is_clear = outcomes.first_miss_s[action] > _URGENT_TIMES
-        is_clear &= value_of(outcomes, seen.SHORE_AHEAD, action) < _SHORE_AT_ONCE
+        is_clear = not outcomes.is_pressed[action] and value_of(outcomes, seen.SHORE_AHEAD, action) < _SHORE_AT_ONCE
         candidates.mask[action] = is_clear and candidates.possible[action] and state.output_of[action] >= 0
         if candidates.mask[action]:
+            safest = min(safest, exposure(outcomes, action))
+    for action in range(ACTIONS):
+        # Rule 2(b): among craft that keep turning, a rule does not hold the boat to an action that they could catch.
+        if candidates.mask[action] and (
+            outcomes.restless == 0.0 or exposure(outcomes, action) < safest + _EQUAL_EXPOSURE
+        ):
             least = min(least, breach[action])
     count, only, present = 0, FOLLOW, in_force(intent)
     for action in range(ACTIONS):
-        if least == math.inf:  # Rule 2(b): in immediate danger, anything that the boat can do.
+        if least == math.inf:  # In immediate danger, anything that the boat can do.
             candidates.mask[action] = candidates.possible[action] and state.output_of[action] >= 0
         elif breach[action] > least + _EQUAL_BREACH:
             candidates.mask[action] = False

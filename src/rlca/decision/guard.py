@@ -5,14 +5,14 @@ import math
 from rlca.colregs import roles
 from rlca.colregs.duties import ACTIONS, FOLLOW
 from rlca.compiled import kernel
-from rlca.decision.actions import HARD_TURN, follows
+from rlca.decision.actions import HARD_TURN, follows, in_force
 from rlca.decision.rollout import PATH_POINTS, look_ahead, path_velocity, reckoning_error, roll_out
 from rlca.decision.sea_room import sea_room
-from rlca.geometry import closest_within, nearest_offset, norm
+from rlca.geometry import closest_within, nearest_offset, norm, wrap
 from rlca.navigation.shore import Shores
 from rlca.navigation.stationary_targets import at_rest
 from rlca.risk.encounter import sigma_after
-from rlca.risk.prediction import likely_velocity
+from rlca.risk.prediction import likely_velocity, trusted_for
 from rlca.state import Record, Records
 from rlca.vessel.heading_control import water_speed
 
@@ -20,7 +20,8 @@ _TURNING_LAGS = 2.0
 _MARGIN_SIGMAS = 2.0
 _MOST_DOUBT_DISTANCES = 2.0
 _MARGIN_M = 0.5
-_BREACH_MARGINS = 0.04
+_STEADY_MARGINS = 0.04
+_BREACH_MARGINS = 0.02
 _BREACH_VALUE = 1e6
 _HOLDING_TIMES = 2.0
 
@@ -52,6 +53,9 @@ def guard(state: Record, own: Record, tracks: Records, encounters: Records, shor
         # Once inside a margin, every action starts as close as any other, so how fast it opens the range decides.
         # Between near equals, the rules do.
         merit = clearance + 0.05 * min(escape, 2.0) - _BREACH_MARGINS * min(duties.breach[action], 2.0)
+        # Swinging from one side to the other gains nothing, so a change must be clearly better.
+        is_swinging_back = wrap(candidates.yaw_rad[action] - own.yaw_rad) * own.yaw_rate_radps < -0.02
+        merit += _STEADY_MARGINS * ((action == in_force(state.intent)) + 0.5 * (action == proposed) - is_swinging_back)
         if merit > most:
             best, most, rollout.clearance = action, merit, clearance
         action = _best_untried(state)
@@ -101,9 +105,10 @@ def _best_untried(state: Record) -> int:
 def _horizon(state: Record, own: Record, action: int, track: Record, encounter: Record) -> float:
     """For how long an action must keep clear of a target. A voyage that ends sooner is looked at only to its end."""
     candidates, horizon_s = state.candidates, look_ahead(state, encounter.safe_distance_m)
+    turning_s = _TURNING_LAGS * candidates.lag_s[HARD_TURN]
+    horizon_s = min(horizon_s, max(trusted_for(encounter, track), turning_s))
     if not follows(candidates, action):
         return horizon_s
-    turning_s = _TURNING_LAGS * candidates.lag_s[HARD_TURN]
     if roles.stands_on(encounter.role) and own.time_s < encounter.act_by_s and state.outcomes.duties.hold_s > 0.0:
         # Rule 17(b): a stand-on vessel waits, but keeps the time for her own turn.
         horizon_s = min(horizon_s, turning_s + _HOLDING_TIMES * encounter.safe_distance_m / candidates.cruise_mps)

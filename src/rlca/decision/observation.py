@@ -10,6 +10,7 @@ from rlca.decision.actions import STOP, in_force
 from rlca.decision.outcomes import (
     IGNORED_DISTANCES,
     add,
+    exposure,
     follow_the_water,
     value_of,
     weigh_passes,
@@ -36,7 +37,7 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
     for place in range(seen.OWN_START):
         outcomes.values[place] = 0.0
     for action in range(ACTIONS):
-        outcomes.first_miss_s[action] = math.inf
+        outcomes.is_pressed[action] = False
         duties.breach[action] = duties.port_turn[action] = duties.wrong_side[action] = 0.0
         duties.shows_action[action] = duties.action_owed[action] = 0.0
     for rank in range(seen.TARGETS):
@@ -52,7 +53,7 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
         gap_m -= IGNORED_DISTANCES * encounter.safe_distance_m
         if not encounter.heeded or (encounter.role == Role.NONE and gap_m > closing_mps * candidates.horizon_s[KEEP]):
             continue
-        before = _exposure(outcomes, FOLLOW)
+        before = exposure(outcomes, FOLLOW)
         predict(outcomes.paths, encounter, track, own.time_s)
         weigh_passes(state, own, track, encounter)
         if outcomes.paths.weight < 1.0:
@@ -62,7 +63,7 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
         rules.judge_passes(duties, candidates, outcomes.passes, state.intent, own, track, encounter)
         miss, time_s = outcomes.passes.miss[FOLLOW], outcomes.passes.time_s[FOLLOW]
         on_route = max(3.0 - miss, 0.0) * nearness_in_time(time_s, encounter.safe_distance_m / candidates.cruise_mps)
-        _rank(outcomes, row, max(on_route, encounter.urgency) + _exposure(outcomes, FOLLOW) - before)
+        _rank(outcomes, row, max(on_route, encounter.urgency) + exposure(outcomes, FOLLOW) - before)
         is_watched |= at_rest(track) < 1.0 and (miss < IGNORED_DISTANCES or encounter.role != Role.NONE)
         outcomes.restless += encounter.turns * (is_restless(encounter) and gap_m < closing_mps * _RESTLESS_S)
 
@@ -77,7 +78,7 @@ def is_untroubled(outcomes: Record) -> bool:
     """Whether following the route leaves every target well clear, and owes no duty."""
     concern = value_of(outcomes, seen.CLOSENESS, FOLLOW) + value_of(outcomes, seen.DANGER, FOLLOW)
     concern += outcomes.duties.breach[FOLLOW] + outcomes.duties.action_owed[FOLLOW]
-    return concern == 0.0 and (outcomes.restless == 0.0 or _exposure(outcomes, FOLLOW) < _LEAST_EXPOSURE)
+    return concern == 0.0 and (outcomes.restless == 0.0 or exposure(outcomes, FOLLOW) < _LEAST_EXPOSURE)
 
 
 @kernel
@@ -128,11 +129,6 @@ def observe(state: Record, own: Record, tracks: Records, encounters: Records, ou
             _describe(state, own, tracks[row], encounters[row], start)
     for place in range(state.inputs):
         out[place] = outcomes.values[state.input_places[place]]
-
-
-@kernel
-def _exposure(outcomes: Record, action: int) -> float:
-    return value_of(outcomes, seen.EXPOSURE_SOON, action) + value_of(outcomes, seen.EXPOSURE_LATER, action)
 
 
 @kernel

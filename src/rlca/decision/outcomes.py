@@ -14,7 +14,7 @@ from rlca.geometry import clamp, closest_within, nearest_part, norm
 from rlca.navigation.shore import OPEN_SEA, Shores, clearance_at, free_run
 from rlca.navigation.stationary_targets import at_rest, effective_miss, room_gain
 from rlca.risk.encounter import nearness_in_time
-from rlca.risk.prediction import PATHS, SPREAD, TURNS, slowness
+from rlca.risk.prediction import PATHS, SPREAD, TURNS, slowness, trusted_for
 from rlca.state import Record, Role, layout
 
 OUTCOMES = layout(
@@ -23,16 +23,17 @@ OUTCOMES = layout(
     paths=PATHS,
     passes=PASSES,
     duties=DUTIES,
-    first_miss_s=("f8", (ACTIONS,)),
+    is_pressed=("u1", (ACTIONS,)),
     threat=("f8", (seen.TARGETS,)),
     row=("i8", (seen.TARGETS,)),
 )
 """The table of `features`, and the rows of the most pressing targets (−1: none). `paths` and `passes` are those of the
-target last weighed. `first_miss_s` is when each action first comes within a safe distance, in units of that τ."""
+target last weighed. An action `is_pressed` if it comes within a safe distance too soon to be mended later."""
 
 IGNORED_DISTANCES = 3.0
 SHORE_MARGIN_M = 10.0
 
+_PRESSED_TIMES = 6.0
 _RESUME_TIMES = 5.0
 _DODGING_S = 20.0  # After a target's turn, the boat needs about this long to get out of the way.
 _SHORE_SIGHT_S = 90.0
@@ -52,6 +53,11 @@ def worst(outcomes: Record, feature: int, action: int, value: float) -> None:
 @kernel
 def value_of(outcomes: Record, feature: int, action: int) -> float:
     return outcomes.values[feature * ACTIONS + action]
+
+
+@kernel
+def exposure(outcomes: Record, action: int) -> float:
+    return value_of(outcomes, seen.EXPOSURE_SOON, action) + value_of(outcomes, seen.EXPOSURE_LATER, action)
 
 
 @kernel
@@ -119,6 +125,7 @@ def weigh_passes(state: Record, own: Record, track: Record, encounter: Record) -
     rest, gain = at_rest(track), room_gain(track, encounter.safe_distance_m)
     route_s = candidates.turn_s[FOLLOW] + (1.0 - rest) * (candidates.horizon_s[FOLLOW] - candidates.turn_s[FOLLOW])
     doubt, doubt_rate = 2.0 * track.position_sigma_m * scale, 2.0 * track.velocity_sigma_mps * scale
+    pressed_s = min(_PRESSED_TIMES * tau_s, trusted_for(encounter, track))
     is_sided = roles.passes_to_port(encounter.role) or encounter.role == Role.CROSSING_GIVE_WAY
     sided, her_speed = duty_weight(encounter) * is_sided, norm(her_x, her_y) + 1e-9
 
@@ -166,7 +173,7 @@ def weigh_passes(state: Record, own: Record, track: Record, encounter: Record) -
         resumed_wrong = (sided > 0.5) & (px * route_y - py * route_x < 0.0) & (resumed_s > 0.0)
 
         is_inside = miss < 1.02 + min(0.5 * unsure, 0.3)
-        outcomes.first_miss_s[action] = min(outcomes.first_miss_s[action], entry_s / tau_s if is_inside else math.inf)
+        outcomes.is_pressed[action] |= is_inside & (entry_s < pressed_s)
         worst(outcomes, seen.CLOSENESS, action, 0.5 * (IGNORED_DISTANCES - miss))
         worst(outcomes, seen.DANGER, action, clamp(2.0 - miss + unsure, 0.0, 2.5) * urgency)
         worst(outcomes, seen.INTRUSION, action, 2.0 * nearness_in_time(entry_s, tau_s) * (miss < roles.CLEAR_DISTANCES))

@@ -5,7 +5,7 @@ import math
 from rlca.colregs import roles
 from rlca.colregs.rule_8_action import is_apparent, owes_action
 from rlca.compiled import kernel
-from rlca.geometry import norm, time_to_cpa, wrap
+from rlca.geometry import cpa, norm, time_to_cpa, wrap
 from rlca.state import Record, Role, Status
 
 LATCH_HORIZON_S = 3600.0
@@ -57,15 +57,7 @@ def keep_role(
     encounter: Record, watch: Record, own: Record, track: Record, x_m: float, y_m: float, dt_s: float
 ) -> None:
     """Release or revise a role. (x, y) is the nearest part of the target."""
-    # A role that is gone by no doing of ours is void: her track has settled, or she has turned away.
-    is_not_ours = (
-        encounter.provoked or watch.steady_since_s < encounter.opening_s or encounter.turned_s > encounter.opening_s
-    )
-    is_void = (
-        is_not_ours
-        and not is_at_risk(encounter, _NO_RISK_DISTANCES)
-        and encounter.range_m > 4.0 * encounter.safe_distance_m
-    )
+    is_void = _is_void(encounter, watch, track, x_m, y_m)
     is_under_way = norm(track.v_east_mps, track.v_north_mps) > 2.0 * roles.UNDER_WAY_MPS
     if is_void or _past_and_clear(encounter, track, x_m, y_m) or (encounter.role == Role.STATIONARY and is_under_way):
         release(encounter)
@@ -88,6 +80,18 @@ def keep_role(
         encounter.shown_s += dt_s * (
             is_clear and is_apparent(encounter, own.yaw_rad, norm(own.v_east_mps, own.v_north_mps))
         )
+
+
+@kernel
+def _is_void(encounter: Record, watch: Record, track: Record, x_m: float, y_m: float) -> bool:
+    """Whether the risk is gone by no action of ours: her track has settled, she has turned, or it was our swing."""
+    if is_at_risk(encounter, _NO_RISK_DISTANCES) or encounter.range_m < 4.0 * encounter.safe_distance_m:
+        return False
+    if encounter.provoked or encounter.turned_s > encounter.opening_s:
+        return True
+    vx_mps, vy_mps = track.v_east_mps - encounter.opening_v_east_mps, track.v_north_mps - encounter.opening_v_north_mps
+    clear_m = _NO_RISK_DISTANCES * encounter.safe_distance_m + _LATCH_SIGMAS * encounter.dcpa_sigma_m
+    return watch.steady_since_s < encounter.opening_s and abs(cpa(x_m, y_m, vx_mps, vy_mps)[0]) > clear_m
 
 
 @kernel

@@ -34,6 +34,7 @@ _SOON_S, _LATER_S = 15.0, 45.0
 _SMALL_RAD, _LARGE_RAD = math.radians(25.0), math.radians(72.0)
 _TACK_RAD = math.radians(55.0)
 _RESTLESS_TURNS = 0.15
+_TRUSTED_S = 25.0
 
 
 @kernel
@@ -78,6 +79,12 @@ def note_turning(encounter: Record, track: Record, time_s: float, dt_s: float) -
 def is_restless(encounter: Record) -> bool:
     """Whether she has lately shown that she does not hold her course."""
     return encounter.turns > _RESTLESS_TURNS
+
+
+@kernel
+def trusted_for(encounter: Record, track: Record) -> float:
+    """For how many seconds her likely path is worth acting on as if it were certain."""
+    return _TRUSTED_S * slowness(track) if is_restless(encounter) else math.inf
 
 
 @kernel
