@@ -4,6 +4,8 @@ from typing import Literal
 
 Sensors = Literal["ideal", "realistic", "rough"]
 """Exact; with noise and gaps; and with biases, delays and false echoes too."""
+Sea = Literal["calm", "waves", "rough"]
+"""The outboard hull in still water; in waves; and in wind and tide too."""
 
 POLICY = "default"
 SAFE_DISTANCE_M = 30.0

@@ -70,6 +70,7 @@ def run(args: argparse.Namespace) -> None:
             suites,
             policies,
             vessel,
+            sea=args.sea,
             worst=args.worst if args.out else 0,
             tracks=args.tracks,
             scenarios=args.save_scenarios,
@@ -82,7 +83,8 @@ def run(args: argparse.Namespace) -> None:
 
     summaries = summarise(results.runs)
     settings = {"sources": args.sources, "vessel": vessel.model_dump(mode="json"), **options.sailing_keywords(args)}
-    notes = [tables.conditions(vessel, args.sensors, args.guard, args.throttle, args.safe_distance)]
+    settings |= {"sea": args.sea} if args.sea else {}
+    notes = [tables.conditions(vessel, args.sensors, args.guard, args.throttle, args.safe_distance, args.sea)]
     if store:
         from rlca.assessment.comparison import write_comparison
 

@@ -6,7 +6,7 @@ import signal
 import time
 
 from rlca import defaults
-from rlca.cli.options import add_safe_distance_argument, within
+from rlca.cli.options import add_safe_distance_argument, add_world_arguments, within
 from rlca.helm.settings import BOAT_SAFE_DISTANCE_M
 
 
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--vessel", default=defaults.VESSEL, help="the simulated hull (default: %(default)s)")
     parser.add_argument("--policy", help="to put in the boat's command (default: the boat's own)")
     add_safe_distance_argument(parser, BOAT_SAFE_DISTANCE_M)
-    parser.add_argument("--sensors", choices=("ideal", "realistic"), default="ideal", help="(default: %(default)s)")
+    add_world_arguments(parser)
     parser.add_argument("--seed", type=within(int, 0, 2**32 - 1), default=0, help="of the sensors' noise")
     parser.add_argument(
         "--loss", type=within(float, 0, 1), default=0.0, metavar="SHARE", help="of sentences, heartbeats and orders"
@@ -46,12 +46,14 @@ def run(args: argparse.Namespace) -> None:
     from rlca.simulation.rig.boat import Conditions, Rig, parse_timed_fault
     from rlca.simulation.rig.wiring import Wiring
     from rlca.simulation.scenarios import load_scenario
+    from rlca.simulation.seas import in_sea
     from rlca.vessel.description import load_vessel
 
     for url in (args.nmea, args.steering, args.heartbeat):
         if "tcp:" in url:
             raise InputError(f"{url}: the rig speaks udp://, serial:// and pty")
-    scenario, timed_faults = load_scenario(args.scenario), [parse_timed_fault(text) for text in args.fault]
+    scenario = in_sea(load_scenario(args.scenario), args.sea, args.seed)
+    timed_faults = [parse_timed_fault(text) for text in args.fault]
     noise = {"sensors": args.sensors, "seed": args.seed, "conditions": Conditions(loss=args.loss)}
     rig = Rig(scenario, load_vessel(args.vessel), timed_faults, moored=args.start != "now", utc_s=time.time(), **noise)
     out = output_folder(args.out, "hil")

@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from rlca import defaults
 
@@ -28,8 +28,18 @@ def add_sailing_arguments(parser: argparse.ArgumentParser, *, several_policies: 
     group = parser.add_argument_group("sailing")
     group.add_argument("--vessel", default=defaults.VESSEL, help="a vessel file, or %(default)s (assumed coefficients)")
     group.add_argument("--no-throttle", dest="throttle", action="store_false", help="steer only, at cruise speed")
-    group.add_argument("--sensors", choices=("ideal", "realistic"), default="ideal", help="(default: %(default)s)")
+    add_world_arguments(parser)
     group.add_argument("--seed", type=within(int, 0, 2**32 - 1), default=0, help="of all that is random (default: 0)")
+
+
+def add_world_arguments(parser: argparse.ArgumentParser) -> None:
+    """How hard the simulated world is."""
+    parser.add_argument("--sensors", choices=get_args(defaults.Sensors), default="ideal", help="(default: %(default)s)")
+    parser.add_argument(
+        "--sea",
+        choices=get_args(defaults.Sea),
+        help="sail the outboard hull in still water, in waves, or in wind and tide too (default: as the scenario says)",
+    )
 
 
 def add_policy_arguments(parser: argparse.ArgumentParser, *, several: bool = False) -> None:

@@ -7,6 +7,7 @@ from rlca import defaults
 from rlca.cli import options
 from rlca.outputs import output_folder
 from rlca.simulation.scenarios import load_scenario
+from rlca.simulation.seas import in_sea
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    scenario = load_scenario(args.scenario)
+    scenario = in_sea(load_scenario(args.scenario), args.sea, args.seed)
 
     from rlca.assessment.simulated_run import SimulatedRun
     from rlca.decision.policies.policy import load_policy

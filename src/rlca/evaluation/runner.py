@@ -10,7 +10,7 @@ from typing import Any
 
 from rlca.decision.policies.policy import Policy, load_policy
 from rlca.decision.settings import StackSettings
-from rlca.defaults import SAFE_DISTANCE_M
+from rlca.defaults import SAFE_DISTANCE_M, Sea
 from rlca.evaluation.scoring import Verdict, score
 from rlca.evaluation.sources import Suite, check_names_differ
 from rlca.evaluation.summary import Run
@@ -19,6 +19,7 @@ from rlca.parallel import run_jobs
 from rlca.simulation.fleet import Voyage, sail
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import scenario_text
+from rlca.simulation.seas import in_sea
 from rlca.vessel.description import Vessel
 
 _WORTH_A_WORKER = 400  # Fewer runs than this are done before a second process has started.
@@ -49,6 +50,7 @@ class _Batch:
     vessel: Vessel
     sailing: dict[str, Any]
     seed: int
+    sea: Sea | None
     worst: int
     track_folders: dict[str, Path]
     scenario_folder: Path | None
@@ -60,6 +62,7 @@ def evaluate(
     vessel: Vessel,
     *,
     seed: int = 0,
+    sea: Sea | None = None,
     worst: int = 0,
     tracks: Path | None = None,
     scenarios: Path | None = None,
@@ -81,7 +84,7 @@ def evaluate(
         folder.mkdir(parents=True, exist_ok=True)
     sources = {label: policy.path.read_bytes() if policy.path else policy.name for label, policy in policies.items()}
     batches = [
-        _Batch(part, sources, vessel, sailing, seed, worst, folders, scenarios)
+        _Batch(part, sources, vessel, sailing, seed, sea, worst, folders, scenarios)
         for suite in suites
         for part in suite.batches()
     ]
@@ -112,7 +115,7 @@ def _policy(source: str | bytes) -> Policy:
 
 def _sail_batch(batch: _Batch) -> tuple[Results, dict[Path, str]]:
     """The batch's results, and the text of each file that the caller is to write."""
-    scenarios = list(batch.suite.scenarios)
+    scenarios = [in_sea(scenario, batch.sea, batch.seed) for scenario in batch.suite.scenarios]
     results, files, columns = Results(), dict[Path, str](), []
     distance_m = batch.sailing.get("safe_distance_m", SAFE_DISTANCE_M)
     if batch.scenario_folder:

@@ -87,13 +87,16 @@ def worst_faults(runs: Iterable[Run], most: int) -> str:
     return "\n".join(map(printable, lines))
 
 
-def conditions(vessel: Vessel, sensors: str, guard: bool, throttle: bool, safe_distance_m: float) -> str:
+def conditions(
+    vessel: Vessel, sensors: str, guard: bool, throttle: bool, safe_distance_m: float, sea: str | None = None
+) -> str:
     """What the figures were measured under."""
     hull = printable(vessel.name) + ("" if vessel.identified else " (assumed coefficients)")
     steering = "" if guard else ", no guard"
     steering += "" if throttle else ", no throttle"
+    weather = f"the outboard hull in the sea named {sea}, " if sea else ""
     return (
-        f"Vessel {hull}, {sensors} sensors, safe distance {safe_distance_m:g} m{steering}. "
+        f"Vessel {hull}, {sensors} sensors, {weather}safe distance {safe_distance_m:g} m{steering}. "
         f"Brackets hold {CONFIDENCE:.0%} confidence intervals."
     )
 

@@ -14,8 +14,8 @@ from rlca.navigation.shore import clearance_at
 from rlca.navigation.stationary_targets import effective_miss, room_gain
 from rlca.risk.domain import set_domain
 from rlca.simulation.batch import StackState, consider, decide, reset, sense, steer
+from rlca.simulation.chance import uniform
 from rlca.simulation.packing import PackedScenarios
-from rlca.simulation.sensors import uniform
 from rlca.simulation.world import LISTENING_S, WorldState, approach, launch
 from rlca.state import Floats, Record, Records, layout
 

@@ -10,24 +10,21 @@ from rlca.compiled import kernel
 from rlca.decision.choice import DECISION_STATE, after_policy, before_policy, start_decisions
 from rlca.decision.settings import StackSettings
 from rlca.decision.stage import configure
-from rlca.geometry import wrap
 from rlca.navigation.shore import OPEN_SEA
 from rlca.risk.encounter import WATCH, assess, start_watch
 from rlca.sensing import own_filter
 from rlca.sensing.tracking import track_filter
 from rlca.simulation import sensors
+from rlca.simulation.batch_boat import sail_second, sense_own
 from rlca.simulation.packing import PackedScenarios
-from rlca.simulation.world import WorldState, check_progress, ground_velocity, place_ships
-from rlca.state import ENCOUNTER, OWN, TRACK, Floats, Record, Records, Steering, layout
-from rlca.vessel.heading_control import rudder_for, tuning
-from rlca.vessel.hull import STEP_S, respond, travel
+from rlca.simulation.world import WorldState, check_progress, place_ships
+from rlca.state import ENCOUNTER, OWN, TRACK, Floats, Record, Records, layout
+from rlca.vessel.rudder_loop import RUDDER_LOOP, take_over
 
 CONTACT = layout("heard_s", row="i8")
 """When a target was last reported, and her row among the boat's tracks (−1: none)."""
 
-_STEPS = round(1.0 / STEP_S)
 _FORGOTTEN_S = 60.0
-_SETTLED = 1e-4
 
 
 class StackState(NamedTuple):
@@ -35,6 +32,7 @@ class StackState(NamedTuple):
 
     own_filters: Records
     owns: Records
+    rudder_loops: Records
     watches: Records
     decisions: Records
     counts: Records
@@ -46,7 +44,7 @@ class StackState(NamedTuple):
 
 def make_stack(world: WorldState, settings: StackSettings) -> StackState:
     """A stack for each boat."""
-    of_boats = own_filter.OWN_FILTER, OWN, WATCH, DECISION_STATE, np.dtype("i8")
+    of_boats = own_filter.OWN_FILTER, OWN, RUDDER_LOOP, WATCH, DECISION_STATE, np.dtype("i8")
     of_targets = CONTACT, track_filter.FILTER, TRACK, ENCOUNTER
     stack = StackState(
         *(np.zeros(len(world.boats), kind) for kind in of_boats),
@@ -54,6 +52,7 @@ def make_stack(world: WorldState, settings: StackSettings) -> StackState:
     )
     configure(stack.decisions, settings)
     stack.watches["conduct"] = settings.conduct.record(settings.safe_distance_m, settings.vessel.length_m)
+    stack.rudder_loops["full_rudder_speed_mps"] = settings.vessel.full_rudder_speed_mps
     return stack
 
 
@@ -62,6 +61,7 @@ def reset(packed: PackedScenarios, world: WorldState, stack: StackState, slot: i
     """Clear the stack of a boat that has just been launched. Its settings stay."""
     boat, state = world.boats[slot], stack.decisions[slot]
     own_filter.reset(stack.own_filters[slot])
+    take_over(stack.rudder_loops[slot], world.motions[slot].rudder_rad)
     start_watch(stack.watches[slot])
     is_slowed = stack.watches[slot].conduct.in_fog and state.throttle
     start_decisions(state, packed.passages[boat.passage].speed_mps * (FOG_SPEED_SHARE if is_slowed else 1.0))
@@ -74,23 +74,8 @@ def reset(packed: PackedScenarios, world: WorldState, stack: StackState, slot: i
 def steer(packed: PackedScenarios, world: WorldState, stack: StackState, slot: int) -> None:
     """Sail one second under the present order."""
     boat, motion, hull, order = world.boats[slot], world.motions[slot], world.hulls[slot], stack.decisions[slot].order
-    yaw_rad, speed_mps = motion.yaw_rad, motion.speed_mps
-    unrest = abs(wrap(order.yaw_rad - yaw_rad)) + abs(motion.yaw_rate_radps) + abs(order.speed_mps - speed_mps)
-    # Most seconds are spent running straight, and then there is nothing to integrate.
-    if boat.realistic or order.steering != Steering.HEADING or unrest > _SETTLED:
-        gains, believed = tuning(hull, speed_mps), stack.own_filters[slot]
-        yaw_rad, speed_mps = 0.5 * yaw_rad, 0.5 * speed_mps
-        for step in range(1, _STEPS + 1):
-            seen_rad = believed.yaw_rad if boat.realistic else motion.yaw_rad
-            respond(
-                motion, hull, rudder_for(order, hull, gains, seen_rad, motion.yaw_rate_radps), order.speed_mps, STEP_S
-            )
-            yaw_rad, speed_mps = yaw_rad + motion.yaw_rad, speed_mps + motion.speed_mps
-            if boat.realistic and step < _STEPS:
-                _read_heading(believed, boat, motion, world.accuracies[slot], boat.time_s + step * STEP_S)
-        yaw_rad, speed_mps = (yaw_rad - 0.5 * motion.yaw_rad) / _STEPS, (speed_mps - 0.5 * motion.speed_mps) / _STEPS
-    travel(motion, yaw_rad, speed_mps, boat.current_east_mps, boat.current_north_mps)
-    boat.time_s += 1.0
+    believed, own, loop = stack.own_filters[slot], stack.owns[slot], stack.rudder_loops[slot]
+    sail_second(boat, motion, hull, world.accuracies[slot], believed, own, loop, order)
     check_progress(packed, world, slot, stack.decisions[slot].guidance.arrived)
 
 
@@ -99,18 +84,7 @@ def sense(packed: PackedScenarios, world: WorldState, stack: StackState, slot: i
     """Bring the targets to the boat's time, read the instruments and, from time 0, assess the risk."""
     place_ships(packed, world, slot)
     boat, motion, own, accuracy = world.boats[slot], world.motions[slot], stack.owns[slot], world.accuracies[slot]
-    if boat.realistic:
-        believed = stack.own_filters[slot]
-        _read_heading(believed, boat, motion, accuracy, boat.time_s)
-        east_m, north_m, v_east_mps, v_north_mps = sensors.read_fix(boat, motion, accuracy)
-        own_filter.update_fix(believed, boat.time_s, east_m, north_m, v_east_mps, v_north_mps, accuracy)
-        own_filter.estimate(believed, boat.time_s, own)
-    else:
-        own.time_s, own.east_m, own.north_m = boat.time_s, motion.east_m, motion.north_m
-        own.yaw_rad, own.yaw_rate_radps = wrap(motion.yaw_rad), motion.yaw_rate_radps
-        own.v_east_mps, own.v_north_mps = ground_velocity(boat, motion)
-        own.drift_east_mps, own.drift_north_mps = boat.current_east_mps, boat.current_north_mps
-    own.rudder_rad = motion.rudder_rad
+    sense_own(boat, motion, accuracy, stack.own_filters[slot], own)
 
     for index in range(boat.ships):
         truth, contact, state = world.truth[slot, index], stack.contacts[slot, index], stack.filters[slot, index]
@@ -167,12 +141,6 @@ def decide(packed: PackedScenarios, stack: StackState, slot: int, q_values: Floa
 def known(stack: StackState, slot: int) -> tuple[Records, Records]:
     """A boat's tracks and encounters."""
     return stack.tracks[slot, : stack.counts[slot]], stack.encounters[slot, : stack.counts[slot]]
-
-
-@kernel
-def _read_heading(believed: Record, boat: Record, motion: Record, accuracy: Record, time_s: float) -> None:
-    own_filter.update_yaw_rate(believed, time_s, motion.yaw_rate_radps)
-    own_filter.update_heading(believed, time_s, sensors.read_compass(boat, motion, accuracy), accuracy)
 
 
 @kernel

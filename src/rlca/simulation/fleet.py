@@ -37,7 +37,7 @@ def sail(scenarios: Sequence[Scenario], settings: StackSettings, seed: int = 0) 
     """A voyage for each scenario, deciding once a second. None depends on what else is in the batch."""
     voyages: dict[int, Voyage] = {}
     for batch in _batches(scenarios):
-        lead_in_s = LISTENING_S if settings.sensors == "realistic" else 0.0
+        lead_in_s = 0.0 if settings.sensors == "ideal" else LISTENING_S
         loaded = World([scenarios[index] for index in batch], settings.vessel, settings.sensors, seed, lead_in_s)
         voyages.update(zip(batch, _sail_world(loaded, settings), strict=True))
     return [voyages[index] for index in range(len(scenarios))]

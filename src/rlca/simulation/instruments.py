@@ -5,7 +5,7 @@ import math
 
 from rlca.sensing.frame import LocalFrame
 from rlca.sensing.nmea import encode
-from rlca.simulation import sensors
+from rlca.simulation import own_sensors, sensors
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.world import WorldState
 from rlca.state import Record, Status
@@ -51,14 +51,17 @@ class Instruments:
         if whole_second:
             place = self._placement.to_geodetic(motion["east_m"], motion["north_m"])
             self._convergence_rad = float(self._placement.frame.true_north_rad(*place))
-        yaw_rad = sensors.read_compass(self._boat, motion, self._accuracy)
+        yaw_rad, yaw_rate_radps = own_sensors.read_compass(self._boat, motion, self._accuracy)
         lines = [
             encode.hdt(self._compass(yaw_rad) - self._vessel.compass_offset_deg),
-            encode.rot(motion["yaw_rate_radps"]),
+            encode.rot(yaw_rate_radps),
             encode.rsa(math.degrees(motion["rudder_rad"])),
         ]
         if whole_second:
             lines.append(self._fix())
+        if self._accuracy["lost_share"]:
+            lines = [line for line in lines if not own_sensors.is_lost(self._boat, self._accuracy)]
+        if whole_second:
             for index, truth in enumerate(self._truth):
                 if truth["present"]:
                     lines += self._ais(index, truth)
@@ -70,9 +73,9 @@ class Instruments:
         return compass_from_yaw(yaw_rad - self._convergence_rad)
 
     def _fix(self) -> str:
-        east_m, north_m, v_east_mps, v_north_mps = sensors.read_fix(self._boat, self._motion, self._accuracy)
+        east_m, north_m, v_east_mps, v_north_mps = own_sensors.read_fix(self._boat, self._motion, self._accuracy)
         antenna = complex(self._vessel.antenna_forward_m, -self._vessel.antenna_starboard_m)
-        antenna *= cmath.rect(1.0, self._motion["yaw_rad"])
+        antenna *= cmath.rect(1.0, self._motion["yaw_rad"] + self._boat["sea"]["swing_rad"])
         lat, lon = self._placement.to_geodetic(east_m + antenna.real, north_m + antenna.imag)
         sog_mps, course_rad = cmath.polar(complex(v_east_mps, v_north_mps))
         return encode.rmc(self._utc_s + self._boat["time_s"], lat, lon, sog_mps, self._compass(course_rad))

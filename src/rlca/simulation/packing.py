@@ -9,12 +9,17 @@ import numpy as np
 
 from rlca.navigation.shore import NO_SHORES, Shores
 from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Scenario, Target, Waypoint, time_limit_s
+from rlca.simulation.weather import WEATHER
 from rlca.state import Floats, Records, Status, layout
 from rlca.units import yaw_from_compass
 
 _SPANS = dict.fromkeys(("first_waypoint", "end_waypoint", "first_ship", "end_ship"), "i8")
 PASSAGE = layout(
-    "east_m north_m yaw_rad speed_mps current_east_mps current_north_mps time_limit_s", **_SPANS, id="i8", salt="u8"
+    "east_m north_m yaw_rad speed_mps current_east_mps current_north_mps time_limit_s",
+    **_SPANS,
+    id="i8",
+    salt="u8",
+    weather=WEATHER,
 )
 """One boat's start, route and traffic. `id` is 0 for a scenario's own ship, else that of the target being steered."""
 
@@ -51,7 +56,7 @@ class PackedScenarios(NamedTuple):
 
 def pack(scenarios: Sequence[Scenario], own_length_m: float) -> PackedScenarios:
     """One passage for each scenario, followed by one for each of its steered targets."""
-    passages: list[tuple[float, ...]] = []
+    passages: list[tuple[object, ...]] = []
     waypoints: list[tuple[float, float]] = []
     ships: list[tuple[float, ...]] = []
     track_points: list[tuple[float, float, float]] = []
@@ -74,7 +79,7 @@ def pack(scenarios: Sequence[Scenario], own_length_m: float) -> PackedScenarios:
             # Noise follows from the name, so that a scenario sails the same in any batch.
             salt = zlib.crc32(f"{scenario.name}/{boat_id}".encode())
             motion = *corners[0], yaw_from_compass(heading_deg), speed_mps
-            passages.append((*motion, *current, time_limit_s(direct_s), *spans, boat_id, salt))
+            passages.append((*motion, *current, time_limit_s(direct_s), *spans, boat_id, salt, _weather(scenario)))
             waypoints += corners[1:]
             ships += others
     return PackedScenarios(
@@ -90,6 +95,13 @@ def _ship(target: Target, track_points: list[tuple[float, float, float]], peer: 
     track_points += target.track or ()
     motion = target.east_m, target.north_m, *_velocity(target.course_deg, target.speed_mps)
     return *motion, target.length_m, target.id, Status[target.status.upper()], first_point, len(track_points), peer
+
+
+def _weather(scenario: Scenario) -> tuple[float, ...]:
+    wind, waves = scenario.wind, scenario.waves
+    air = _velocity(wind.from_deg + 180, wind.speed_mps) if wind else (0, 0)
+    swing = (math.radians(waves.yaw_deg), waves.period_s) if waves else (0, 0)
+    return *air, *swing, bool(wind or waves or scenario.hull == "outboard")
 
 
 def _velocity(towards_deg: float, speed_mps: float) -> tuple[float, float]:

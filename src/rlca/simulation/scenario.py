@@ -38,6 +38,18 @@ class Current(Document):
     speed_mps: float = Field(ge=0, le=10)
 
 
+class Wind(Document):
+    from_deg: Degrees
+    speed_mps: float = Field(ge=0, le=40, description="the mean, over the water")
+
+
+class Waves(Document):
+    """The sea state, as the boat feels it."""
+
+    yaw_deg: float = Field(ge=0, le=20, description="the σ of the bow's swing")
+    period_s: float = Field(default=4.0, ge=1, le=30)
+
+
 class Target(Document):
     """A ship on a steady course, on a timed `track`, or steered along a `route` by the same policy as the boat."""
 
@@ -85,6 +97,9 @@ class Scenario(Document):
     own: OwnShip
     route: list[Waypoint] = Field(min_length=1, max_length=MAX_WAYPOINTS)
     current: Current | None = None
+    wind: Wind | None = None
+    waves: Waves | None = None
+    hull: Literal["norrbin", "outboard"] | None = Field(default=None, description="wind or waves imply the outboard")
     targets: list[Target] = Field(default_factory=list, max_length=MAX_TARGETS)
 
     @field_validator("targets")
@@ -98,8 +113,15 @@ class Scenario(Document):
             raise ValueError(f"more than the limit of {MAX_STEERED} have a route")
         return targets
 
+    @field_validator("hull", mode="before")
+    @classmethod
+    def _any_case(cls, hull: Any) -> Any:
+        return hull.lower() if isinstance(hull, str) else hull
+
     @model_validator(mode="after")
     def _can_be_sailed(self) -> Self:
+        if self.hull == "norrbin" and (self.wind or self.waves):
+            raise ValueError("hull: the norrbin hull feels no wind or waves: say outboard, or leave it out")
         if self.direct_time_s <= 0:
             raise ValueError(f"route: must be longer than the arrival radius of {ARRIVAL_RADIUS_M:g} m")
         times_s = {"route": self.direct_time_s} | {

@@ -1,12 +1,10 @@
-"""What a boat's instruments report of the true world, as numbers. Each boat draws from its own random stream."""
+"""What a boat's AIS receiver and radar report of the targets, as numbers."""
 
 import math
 
-import numpy as np
-
 from rlca.compiled import kernel
 from rlca.geometry import norm
-from rlca.simulation.world import ground_velocity
+from rlca.simulation.chance import noise, uniform
 from rlca.state import Record
 from rlca.units import KNOT_MPS, NAUTICAL_MILE_M
 
@@ -14,40 +12,6 @@ CLASS_A_LENGTH_M = 20.0
 _LOST = 0.1
 _RADAR_PERIOD_S = 2.5
 _RADAR_RANGE_M = 3 * NAUTICAL_MILE_M
-
-
-@kernel
-def uniform(boat: Record) -> float:
-    """The next number in (0, 1), by SplitMix64. NumPy's generators cannot live in a record, one to a boat."""
-    boat.random += np.uint64(0x9E3779B97F4A7C15)
-    bits = (boat.random ^ (boat.random >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return (((bits ^ (bits >> np.uint64(31))) >> np.uint64(12)) + 0.5) / 2.0**52
-
-
-@kernel
-def _noise(boat: Record, sigma: float) -> float:
-    if sigma == 0.0:
-        return 0.0
-    return sigma * math.sqrt(-2.0 * math.log(uniform(boat))) * math.cos(math.tau * uniform(boat))
-
-
-@kernel
-def read_compass(boat: Record, motion: Record, accuracy: Record) -> float:
-    """The yaw."""
-    return motion.yaw_rad + _noise(boat, accuracy.compass_rad)
-
-
-@kernel
-def read_fix(boat: Record, motion: Record, accuracy: Record) -> tuple[float, float, float, float]:
-    """East, north, and the velocity over ground."""
-    v_east_mps, v_north_mps = ground_velocity(boat, motion)
-    return (
-        motion.east_m + _noise(boat, accuracy.fix_m),
-        motion.north_m + _noise(boat, accuracy.fix_m),
-        v_east_mps + _noise(boat, accuracy.fix_mps),
-        v_north_mps + _noise(boat, accuracy.fix_mps),
-    )
 
 
 @kernel
@@ -68,10 +32,10 @@ def hears_ais(boat: Record, truth: Record) -> bool:
 def read_ais(boat: Record, truth: Record, accuracy: Record) -> tuple[float, float, float, float]:
     """A target's east, north, speed over ground, and course as a yaw."""
     return (
-        truth.east_m + _noise(boat, accuracy.ais_m),
-        truth.north_m + _noise(boat, accuracy.ais_m),
-        abs(norm(truth.v_east_mps, truth.v_north_mps) + _noise(boat, accuracy.ais_mps)),
-        math.atan2(truth.v_north_mps, truth.v_east_mps) + _noise(boat, accuracy.ais_course_rad),
+        truth.east_m + noise(boat, accuracy.ais_m),
+        truth.north_m + noise(boat, accuracy.ais_m),
+        abs(norm(truth.v_east_mps, truth.v_north_mps) + noise(boat, accuracy.ais_mps)),
+        math.atan2(truth.v_north_mps, truth.v_east_mps) + noise(boat, accuracy.ais_course_rad),
     )
 
 
@@ -88,8 +52,8 @@ def sees_echo(boat: Record, motion: Record, truth: Record) -> bool:
 def read_radar(boat: Record, motion: Record, truth: Record, accuracy: Record) -> tuple[float, float]:
     """A target's range, and her true bearing as a yaw."""
     x_m, y_m = truth.east_m - motion.east_m, truth.north_m - motion.north_m
-    range_m = abs(norm(x_m, y_m) + _noise(boat, accuracy.radar_range_m))
-    return range_m, math.atan2(y_m, x_m) + _noise(boat, accuracy.radar_bearing_rad)
+    range_m = abs(norm(x_m, y_m) + noise(boat, accuracy.radar_range_m))
+    return range_m, math.atan2(y_m, x_m) + noise(boat, accuracy.radar_bearing_rad)
 
 
 @kernel

@@ -92,8 +92,7 @@ class Simulator:
         orders += [helm(readings) for helm, readings in zip(self._helms, self._readings[1:], strict=True)]
         self._steps += 1
         for boat, motion, form, (rudder_rad, speed_mps) in zip(*self._state[:3], orders, strict=True):
-            current_mps = boat["current_east_mps"], boat["current_north_mps"]
-            hull.step(motion, form, float(rudder_rad), float(speed_mps), *current_mps, hull.STEP_S)
+            world.step_hull(boat, motion, form, float(rudder_rad), float(speed_mps))
         if self._steps % STEPS_A_SECOND == 0:
             self._mark([speed_mps == 0 for _, speed_mps in orders])
         self._readings = self._read()

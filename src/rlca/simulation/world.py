@@ -9,17 +9,21 @@ import numpy as np
 from rlca.compiled import kernel
 from rlca.geometry import norm
 from rlca.sensing.accuracy import ACCURACY, BY_NAME
+from rlca.simulation import outboard
+from rlca.simulation.chance import noise, uniform
 from rlca.simulation.packing import PackedScenarios, pack
 from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Scenario
+from rlca.simulation.weather import SEA, advance_weather, start_weather, swing_at
 from rlca.state import Record, Records, layout
 from rlca.vessel.description import HULL, Vessel
-from rlca.vessel.hull import MOTION
+from rlca.vessel.hull import MOTION, STEP_S, step
 
 LISTENING_S = 60.0
 """For how long realistic sensors have been running at time 0."""
 
 BOAT = layout(
-    "time_s current_east_mps current_north_mps",
+    "time_s current_east_mps current_north_mps compass_bias_rad wander_east_m wander_north_m",
+    sea=SEA,
     passage="i8",
     ships="i8",
     waypoint="i8",
@@ -88,6 +92,12 @@ def launch(packed: PackedScenarios, world: WorldState, slot: int, passage: int, 
     boat.passage, boat.ships, boat.waypoint = passage, start.end_ship - start.first_ship, start.first_waypoint
     boat.current_east_mps, boat.current_north_mps = start.current_east_mps, start.current_north_mps
     boat.arrived = boat.finished = False
+    boat.sea.weather, accuracy = start.weather, world.accuracies[slot]
+    start_weather(boat)
+    boat.compass_bias_rad = accuracy.compass_bias_rad
+    if boat.compass_bias_rad and uniform(boat) < 0.5:
+        boat.compass_bias_rad *= -1.0
+    boat.wander_east_m, boat.wander_north_m = noise(boat, accuracy.fix_wander_m), noise(boat, accuracy.fix_wander_m)
     for index in range(boat.ships):
         ship, truth = packed.ships[start.first_ship + index], world.truth[slot, index]
         truth.id, truth.status, truth.length_m, truth.track_point = (
@@ -107,17 +117,36 @@ def approach(packed: PackedScenarios, world: WorldState, slot: int, time_s: floa
     start = packed.passages[boat.passage]
     boat.time_s, motion.yaw_rad, motion.speed_mps = time_s, start.yaw_rad, start.speed_mps
     motion.yaw_rate_radps, motion.rudder_rad = 0.0, world.hulls[slot].rudder_offset_rad
+    if boat.sea.weather.outboard:
+        outboard.settle_leeway(motion, boat.sea, world.hulls[slot])
+    boat.sea.swing_rad = 0.0
     v_east_mps, v_north_mps = ground_velocity(boat, motion)
     motion.east_m, motion.north_m = start.east_m + v_east_mps * time_s, start.north_m + v_north_mps * time_s
+    swing_at(boat.sea, time_s)
 
 
 @kernel
 def ground_velocity(boat: Record, motion: Record) -> tuple[float, float]:
     """A boat's velocity over ground."""
+    x, y, sideways_mps = math.cos(motion.yaw_rad), math.sin(motion.yaw_rad), outboard.sideways_speed(motion, boat.sea)
     return (
-        motion.speed_mps * math.cos(motion.yaw_rad) + boat.current_east_mps,
-        motion.speed_mps * math.sin(motion.yaw_rad) + boat.current_north_mps,
+        motion.speed_mps * x - sideways_mps * y + boat.current_east_mps,
+        motion.speed_mps * y + sideways_mps * x + boat.current_north_mps,
     )
+
+
+@kernel
+def step_hull(boat: Record, motion: Record, hull: Record, rudder_order_rad: float, speed_order_mps: float) -> None:
+    """Sail for one step on whichever hull the boat has."""
+    if not boat.sea.weather.outboard:
+        step(motion, hull, rudder_order_rad, speed_order_mps, boat.current_east_mps, boat.current_north_mps, STEP_S)
+        return
+    before = ground_velocity(boat, motion)
+    advance_weather(boat, STEP_S)
+    outboard.respond(motion, boat.sea, hull, rudder_order_rad, speed_order_mps, STEP_S)
+    after = ground_velocity(boat, motion)
+    motion.east_m += 0.5 * (before[0] + after[0]) * STEP_S
+    motion.north_m += 0.5 * (before[1] + after[1]) * STEP_S
 
 
 @kernel

@@ -20,22 +20,28 @@ MOTION = layout("east_m north_m yaw_rad yaw_rate_radps rudder_rad speed_mps")
 
 
 @kernel
-def _relaxed(z: float) -> float:
+def relaxed(z: float) -> float:
     """(1 − e^−z) / z as a Padé ratio, which keeps a step longer than its time constant stable."""
     return (6.0 + z) / (6.0 + z * (4.0 + z))
 
 
 @kernel
-def respond(motion: Record, hull: Record, rudder_order_rad: float, speed_order_mps: float, dt_s: float) -> None:
-    """Advance the rudder, speed, rate of turn and yaw by one step."""
+def move_rudder(motion: Record, hull: Record, rudder_order_rad: float, dt_s: float) -> float:
+    """Advance the rudder by one step. Returns its mean angle meanwhile, from where she runs straight."""
     travel_rad = clamp(rudder_order_rad, -hull.rudder_limit_rad, hull.rudder_limit_rad) - motion.rudder_rad
     most_rad = hull.rudder_rate_radps * dt_s
     travel_rad = clamp(travel_rad * (dt_s / (dt_s + hull.rudder_lag_s)), -most_rad, most_rad)
     working_rad = motion.rudder_rad + 0.5 * travel_rad - hull.rudder_offset_rad
     motion.rudder_rad += travel_rad
+    return working_rad
 
+
+@kernel
+def respond(motion: Record, hull: Record, rudder_order_rad: float, speed_order_mps: float, dt_s: float) -> None:
+    """Advance the rudder, speed, rate of turn and yaw by one step."""
+    working_rad = move_rudder(motion, hull, rudder_order_rad, dt_s)
     lags = dt_s / hull.speed_lag_s
-    motion.speed_mps += (speed_order_mps - motion.speed_mps) * (lags * _relaxed(lags))
+    motion.speed_mps += (speed_order_mps - motion.speed_mps) * (lags * relaxed(lags))
 
     pace = motion.speed_mps / hull.reference_speed_mps
     # A stopped boat's turn dies away too, although T ∝ 1/speed would let her spin for ever.
@@ -43,7 +49,7 @@ def respond(motion: Record, hull: Record, rudder_order_rad: float, speed_order_m
     rate = motion.yaw_rate_radps
     damping = hull.alpha_s2_per_rad2 * rate * rate
     imbalance = -hull.k_per_s * pace * working_rad - rate * (1.0 + damping)
-    motion.yaw_rate_radps += imbalance * lags * _relaxed(lags * (1.0 + 3.0 * damping))
+    motion.yaw_rate_radps += imbalance * lags * relaxed(lags * (1.0 + 3.0 * damping))
     motion.yaw_rad += 0.5 * (rate + motion.yaw_rate_radps) * dt_s
 
 

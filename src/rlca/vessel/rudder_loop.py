@@ -1,44 +1,75 @@
-"""From an order to the rudder angle sent to the gear."""
+"""From an order to the rudder angle sent to the gear: one loop for the helm, the nodes and both simulators."""
 
 import math
 
-from rlca.geometry import clamp, wrap
-from rlca.state import ORDER, Record, Steering, blank
+from rlca.compiled import kernel
+from rlca.geometry import clamp
+from rlca.state import Record, Steering, blank, layout
 from rlca.vessel.description import Vessel
 from rlca.vessel.heading_control import rudder_for, tuning, water_speed
 
-_TRIM_TIME_S = 60.0
-_TRIM_LIMIT_RAD = math.radians(5.0)
-_TRIM_BAND_RAD = math.radians(10.0)
+RUDDER_LOOP = layout("rudder_rad felt_rad trim_rad full_rudder_speed_mps")
+"""The last angle sent, the same as late as the hull answers it, and the angle that cancels a steady push."""
+
+_TRIM_TIME_S = 12.0
+_TRIM_SHARE = 0.4  # Of the rudder's range.
+_MOST_PUSH_RAD = math.radians(4.0)
+_STRAIGHT_RADPS = math.radians(1.5)
 _STEERAGE_MPS = 0.5
-_AMIDSHIPS = blank(ORDER, steering=Steering.RUDDER)
+
+
+@kernel
+def take_over(loop: Record, rudder_rad: float) -> None:
+    """Start with the rudder at `rudder_rad`."""
+    loop.rudder_rad, loop.felt_rad, loop.trim_rad = rudder_rad, rudder_rad, 0.0
+
+
+@kernel
+def rudder_order(
+    loop: Record, hull: Record, order: Record, yaw_rad: float, yaw_rate_radps: float, speed_mps: float, dt_s: float
+) -> float:
+    """The angle to send, `dt_s` after the last, within the gear's rate and the limit at this speed."""
+    gains = tuning(hull, speed_mps)
+    wanted_rad = rudder_for(order, hull, gains, yaw_rad, yaw_rate_radps)
+    if not math.isfinite(order.yaw_rad if order.steering == Steering.HEADING else order.rudder_rad):
+        wanted_rad = 0.0
+    elif order.steering == Steering.HEADING:
+        if speed_mps > _STEERAGE_MPS:
+            _learn_trim(loop, hull, gains[0], yaw_rate_radps, dt_s)
+        wanted_rad += loop.trim_rad
+    most_rad = hull.rudder_rate_radps * dt_s
+    limit_rad = hull.rudder_limit_rad * (loop.full_rudder_speed_mps / max(speed_mps, loop.full_rudder_speed_mps)) ** 2
+    loop.rudder_rad = clamp(
+        loop.rudder_rad + clamp(wanted_rad - loop.rudder_rad, -most_rad, most_rad), -limit_rad, limit_rad
+    )
+    return loop.rudder_rad
+
+
+@kernel
+def _learn_trim(loop: Record, hull: Record, k_per_s: float, yaw_rate_radps: float, dt_s: float) -> None:
+    """The trim is the rudder that makes no turn. Unlike a sum of heading errors, it does not wind up in one."""
+    lag_s = hull.rudder_lag_s + hull.t_s * hull.k_per_s / k_per_s
+    loop.felt_rad += (loop.rudder_rad - loop.felt_rad) * dt_s / (dt_s + lag_s)
+    push_rad = loop.felt_rad - hull.rudder_offset_rad - loop.trim_rad + yaw_rate_radps / k_per_s
+    # In a turn, an error in K would look like a push.
+    weight = dt_s / _TRIM_TIME_S / (1.0 + (yaw_rate_radps / _STRAIGHT_RADPS) ** 4)
+    limit_rad = _TRIM_SHARE * hull.rudder_limit_rad
+    loop.trim_rad += weight * clamp(push_rad, -_MOST_PUSH_RAD, _MOST_PUSH_RAD)
+    loop.trim_rad = clamp(loop.trim_rad, -limit_rad, limit_rad)
 
 
 class RudderLoop:
-    """Steers within the vessel's angle and rate limits, and trims out a steady push such as the wind's."""
+    """The loop of one boat."""
 
     def __init__(self, vessel: Vessel) -> None:
-        self._hull = vessel.hull()
-        self._limit_rad = math.radians(vessel.rudder_limit_deg)
-        self._rate_radps = math.radians(vessel.rudder_rate_degps)
-        self.reset()
+        self._hull, self._loop = vessel.hull(), blank(RUDDER_LOOP, full_rudder_speed_mps=vessel.full_rudder_speed_mps)
+        self.reset(self._hull["rudder_offset_rad"])
 
     def reset(self, rudder_rad: float = 0.0) -> None:
         """Take over with the rudder at `rudder_rad`."""
-        self._rudder_rad = rudder_rad
-        self._trim_rad = 0.0
+        take_over(self._loop, float(rudder_rad))
 
     def steer(self, own: Record, order: Record, dt_s: float) -> float:
         """The rudder order, `dt_s` after the last one."""
-        if not math.isfinite(order["yaw_rad" if order["steering"] == Steering.HEADING else "rudder_rad"]):
-            order = _AMIDSHIPS
-        speed_mps = water_speed(own)
-        wanted_rad = rudder_for(order, self._hull, tuning(self._hull, speed_mps), own["yaw_rad"], own["yaw_rate_radps"])
-        if order["steering"] == Steering.HEADING:
-            if speed_mps > _STEERAGE_MPS and abs(wrap(order["yaw_rad"] - own["yaw_rad"])) < _TRIM_BAND_RAD:
-                gained_rad = (wanted_rad - self._hull["rudder_offset_rad"]) * dt_s / _TRIM_TIME_S
-                self._trim_rad = clamp(self._trim_rad + gained_rad, -_TRIM_LIMIT_RAD, _TRIM_LIMIT_RAD)
-            wanted_rad = clamp(wanted_rad + self._trim_rad, -self._limit_rad, self._limit_rad)
-        most_rad = self._rate_radps * dt_s
-        self._rudder_rad += clamp(wanted_rad - self._rudder_rad, -most_rad, most_rad)
-        return self._rudder_rad
+        seen = own["yaw_rad"], own["yaw_rate_radps"], water_speed(own)
+        return rudder_order(self._loop, self._hull, order, *seen, float(dt_s))
