@@ -3,36 +3,37 @@
     python benchmarks/peers.py scores ../shared/scenarios/*/    # verdicts, on any sources that `rlca eval` takes
     python benchmarks/peers.py speed                            # CPU time of a decision, and of an encounter
 
-The search planner needs seconds for each scenario, so the peers' voyages are kept in the user's cache folder.
+The search planner needs seconds for each scenario, so the peers' results are kept in the user's cache folder. After a
+change to the hull, the risk stage or the scorer, delete that.
 """
 
 import argparse
 import math
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import platformdirs
-from colregs_planner.vessel.state import VesselState
-from peer_planners import Contact, Kuwata, Search, make_helm, sail_peer
+import shapely
 
 from rlca import defaults
-from rlca.decision.policies.policy import load_policy
+from rlca.decision.policies.policy import Policy, load_policy
 from rlca.decision.settings import StackSettings
-from rlca.decision.stage import DecisionStage
+from rlca.decision.stage import DecisionStage, warm_up
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.evaluation.runner import evaluate
-from rlca.evaluation.scoring import score
 from rlca.evaluation.sources import open_suites
 from rlca.evaluation.summary import Run, summarise
-from rlca.evaluation.track_file import write_track
-from rlca.parallel import run_jobs
+from rlca.navigation.area import Area
 from rlca.risk.assessor import Assessor
+from rlca.simulation.fleet import sail
 from rlca.state import OWN, TRACK, Records, blank
 from rlca.vessel.description import load_vessel
 
-PEERS: dict[str, Kuwata | Search] = {"search": Search(), "kuwata": Kuwata()}
+PEERS = {name.lower(): f"{Path(__file__).with_name('peer_planners.py')}:{name}" for name in ("Search", "Kuwata")}
 VESSEL = load_vessel(defaults.VESSEL)
 CRUISE_MPS = 5.6
 
@@ -52,23 +53,21 @@ def print_table(header: list[str], rows: list[list[object]]) -> None:
 
 def scores(args: argparse.Namespace) -> None:
     suites, runs = open_suites(args.sources), list[Run]()
-    for label, (policy, guard) in ours(args.policy).items():
-        tracks = args.tracks and args.tracks / label
-        runs += evaluate(suites, {label: load_policy(policy)}, VESSEL, guard=guard, tracks=tracks, workers=1).runs
-    named = [(suite.name, scenario) for suite in suites for scenario in suite.scenarios]
-    for label, settings in PEERS.items():
-        jobs = [(settings, scenario, VESSEL) for _, scenario in named]
-        for index, (voyage, _) in run_jobs(sail_peer, jobs, workers=args.workers, store=args.cache):
-            suite, scenario = named[index]
-            runs.append(Run.of(suite, scenario.name, label, score(scenario, voyage), voyage.decisions, 0))
-            if args.tracks:
-                (args.tracks / label).mkdir(exist_ok=True)
-                write_track(voyage.track, args.tracks / label / f"{scenario.name}.csv")
+    for label, (policy, guard) in (ours(args.policy) | {label: (peer, False) for label, peer in PEERS.items()}).items():
+        where = {"tracks": args.tracks and args.tracks / label, "store": args.cache if label in PEERS else None}
+        runs += evaluate(suites, {label: load_policy(policy)}, VESSEL, guard=guard, workers=args.workers, **where).runs
 
     table = {(summary.policy, summary.suite): summary for summary in summarise(runs)}
     totals = {summary.policy: summary for summary in table.values()}  # The one over all suites comes last.
     print_table(
-        ["Planner", f"Clean of {len(named)}", "Too close", "Not arrived", "Time ratio", "Rudder, °/min"],
+        [
+            "Planner",
+            f"Clean of {sum(len(suite.scenarios) for suite in suites)}",
+            "Too close",
+            "Not arrived",
+            "Time ratio",
+            "Rudder, °/min",
+        ],
         [
             [
                 label,
@@ -105,40 +104,50 @@ def pictures(count: int, seed: int, seconds: int) -> list[tuple[float, Records]]
     return series
 
 
-def our_decision_s(policy: str, guard: bool, count: int, crowds: int = 30) -> float:
-    """Risk, network and guard, called as the boat's nodes call them."""
-    decider, assessor = (
-        DecisionStage(StackSettings(VESSEL, load_policy(policy), guard)).follow([(0, 3000)], CRUISE_MPS),
-        Assessor(),
-    )
-    decider.warm_up()
-    spent_s, decisions = 0.0, 0
+def decision_times(settings: StackSettings, count: int, crowds: int) -> list[tuple[float, bool]]:
+    """The CPU time of each second's risk, prediction, policy and guard, and whether the policy was asked.
+
+    The stages are called as the boat's nodes call them, in a sound 500 m wide with a ragged shore.
+    """
+    north_m = np.arange(-500.0, 3500.0, 20.0)
+    east_m = 250 + 40 * np.sin(north_m / 70)
+    sound = Area([shapely.Polygon([*zip(east_m, north_m, strict=True), *zip(-east_m, north_m[::-1], strict=True)])], [])
+    times = []
     for seed in range(crowds):
-        series = [
-            (blank(OWN, time_s=t, north_m=CRUISE_MPS * t, yaw_rad=math.pi / 2, v_north_mps=CRUISE_MPS), tracks)
-            for t, tracks in pictures(count, seed, 20)
-        ]
-        decider.reset()
-        assessor.reset()
-        started_s = time.process_time()
-        for own, tracks in series:
-            decider.decide(own, tracks, assessor.assess(own, tracks))
-        spent_s, decisions = spent_s + time.process_time() - started_s, decisions + len(series)
-    return spent_s / decisions
-
-
-def peer_decision_s(settings: Kuwata | Search, count: int, crowds: int) -> float:
-    """The planner's own classifier and search, for each time that it plans."""
-    helms = [make_helm(settings, CRUISE_MPS) for _ in range(crowds)]
-    for seed, helm in enumerate(helms):
+        decider, assessor = DecisionStage(settings).follow([(0, 3000)], CRUISE_MPS, sound), Assessor()
         for time_s, tracks in pictures(count, seed, 20):
-            columns = tracks[["id", "north_m", "east_m", "v_north_mps", "v_east_mps"]].tolist()
-            contacts = [
-                Contact(number, VesselState(north, east, math.atan2(ve, vn), math.hypot(ve, vn)), SAFE_DISTANCE_M)
-                for number, north, east, vn, ve in columns
-            ]
-            helm.decide(time_s, VesselState(CRUISE_MPS * time_s, 0.0, 0.0, CRUISE_MPS), 0.0, contacts)
-    return sum(helm.cpu_s for helm in helms) / sum(helm.plans for helm in helms)
+            own = blank(OWN, time_s=time_s, north_m=CRUISE_MPS * time_s, yaw_rad=math.pi / 2, v_north_mps=CRUISE_MPS)
+            started_s = time.process_time()
+            decision = decider.decide(own, tracks, assessor.assess(own, tracks))
+            times.append((time.process_time() - started_s, bool(decision and len(decision.q_values))))
+    return times
+
+
+def our_decision_s(policy: str, guard: bool, count: int) -> float:
+    """Only the seconds in which the policy is asked count. In the rest an order stands, which costs less."""
+    settings = warm_up(StackSettings(VESSEL, load_policy(policy), guard))
+    decision_times(settings, count, 1)
+    return float(np.mean([spent_s for spent_s, is_asked in decision_times(settings, count, 100) if is_asked]))
+
+
+def watched(peer: str) -> tuple[StackSettings, list[Any]]:
+    """A peer's settings, and the list that gets each instance, with its own account of its time."""
+    policy: Policy = load_policy(PEERS[peer])
+    instances: list[Any] = []
+
+    def make() -> Any:
+        assert policy.planner
+        instances.append(policy.planner())
+        return instances[-1]
+
+    return StackSettings(VESSEL, replace(policy, planner=make), guard=False), instances
+
+
+def peer_decision_s(peer: str, count: int, crowds: int) -> float:
+    """The planner's own classifier and search, for each time that it plans."""
+    settings, instances = watched(peer)
+    decision_times(settings, count, crowds)
+    return float(sum(each.cpu_s for each in instances) / sum(each.plans for each in instances))
 
 
 def cpu_s(work: Callable[[], object]) -> float:
@@ -149,7 +158,7 @@ def cpu_s(work: Callable[[], object]) -> float:
 
 def speed(args: argparse.Namespace) -> None:
     decisions = {label: our_decision_s(*contender, 20) for label, contender in ours(args.policy).items()}
-    decisions |= {"search": peer_decision_s(Search(), 20, 6), "kuwata": peer_decision_s(Kuwata(), 20, 30)}
+    decisions |= {"search": peer_decision_s("search", 20, 6), "kuwata": peer_decision_s("kuwata", 20, 30)}
     print_table(
         ["Planner", "CPU of a decision at 20 targets, ms", "Share of kuwata's"],
         [[label, f"{1e3 * spent:.3g}", f"{spent / decisions['kuwata']:.3g}"] for label, spent in decisions.items()],
@@ -162,7 +171,9 @@ def speed(args: argparse.Namespace) -> None:
     policies, (suite,) = {"ours": load_policy(args.policy)}, open_suites(["mixed:1000"])
     evaluate(open_suites(["head_on"]), policies, VESSEL)
     whole_s = cpu_s(lambda: evaluate([suite], policies, VESSEL, workers=1)) / 1000
-    kuwata_s = np.mean([sail_peer((Kuwata(), scenario, VESSEL))[1] for scenario in list(suite.scenarios)[:60]])
+    settings, instances = watched("kuwata")
+    sail(list(suite.scenarios)[:60], settings)
+    kuwata_s = np.mean([each.cpu_s for each in instances])
     print_table(
         ["Work", "CPU of a mixed encounter, ms"],
         [
@@ -175,7 +186,7 @@ def speed(args: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("measure", choices=("scores", "speed"))
-    parser.add_argument("sources", nargs="*", default=["imazu", "clock"], help="single legs in still water")
+    parser.add_argument("sources", nargs="*", default=["imazu", "clock"])
     parser.add_argument("--policy", default=defaults.POLICY)
     parser.add_argument("--tracks", type=Path, help="write TRACKS/PLANNER/STEM.csv")
     parser.add_argument("--workers", type=int)

@@ -1,6 +1,8 @@
 """One simulated run from start to finish: its logbook, its verdict and the files that it leaves."""
 
+import math
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from rlca.assessment.logbook import Logbook
 from rlca.assessment.passages import print_passages
 from rlca.assessment.report import write_report
 from rlca.decision.answers import Decision
+from rlca.decision.own_planner import PLANNER_FAILED
 from rlca.decision.settings import StackSettings
 from rlca.evaluation.scoring import score
 from rlca.evaluation.track_file import write_track
@@ -30,6 +33,7 @@ class SimulatedRun:
         out.mkdir(parents=True, exist_ok=True)
         self._scenario, self._settings, self._out = scenario, settings, out
         self._decisions = self._interventions = 0
+        self._failure = ""
         facts = {
             "Policy": settings.policy.name,
             "Guard": "on" if settings.guard and settings.policy.avoids else "off",
@@ -56,6 +60,10 @@ class SimulatedRun:
         self.book.add(own, tracks, encounters, decision, identities)
         self._decisions += 1
         self._interventions += decision.guarded
+        if self._settings.policy.planner and math.isnan(decision.order["rudder_rad"]) and not self._failure:
+            self._failure = decision.reason
+            self.book.note(float(own["time_s"]), self._failure, "fault")
+            print(f"Stopped at {own['time_s']:.0f} s: {self._failure}")
 
     def sail(self) -> None:
         """Answer the simulator in this process, to the finish."""
@@ -72,6 +80,8 @@ class SimulatedRun:
         self.book.verdict = score(
             self._scenario, voyage, self._settings.safe_distance_m, self._settings.vessel.length_m
         )
+        if self._failure:
+            self.book.verdict = replace(self.book.verdict, faults=(PLANNER_FAILED, *self.book.verdict.faults))
         report = write_report(self.book, self._out / "report.html")
         print_passages(self.book)
         print(f"Report: {report}", flush=True)

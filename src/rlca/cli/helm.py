@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
     except ImportError as error:
         raise InputError("helm: needs ROS 2 and this workspace: use ./run rlca helm") from error
     fields = {key: getattr(args, key) for key in ("name", "rudder_deg") if key in args}
-    if args.command in ("route", "policy") and Path(args.name.partition("#")[0]).is_file():
+    if args.command in ("route", "policy") and Path(re.split(r"#|(?<=\.py):", args.name)[0]).is_file():
         fields["name"] = str(Path(args.name).absolute())  # The node has a working folder of its own.
     with connect(args.namespace, args.timeout) as client:
         if args.command == "status":

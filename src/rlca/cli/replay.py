@@ -10,10 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from rlca import wording
+from rlca import defaults, wording
 from rlca.assessment.logbook import Logbook
 from rlca.assessment.passages import passages
+from rlca.cli.conduct import add_conduct_arguments
 from rlca.cli.options import within
+from rlca.colregs.conduct import Conduct
 from rlca.decision.policies.policy import load_policy
 from rlca.decision.settings import StackSettings
 from rlca.errors import InputError
@@ -47,9 +49,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="DIR", help="write report.html here")
     parser.add_argument("--png", type=Path, metavar="FILE", help="draw the run, or the what-if, as a picture")
     changes = parser.add_argument_group("what to replay with (default: what a bag recorded; for a log, as in rlca sim)")
-    changes.add_argument("--policy", help="default, paper, vo, hold or an ONNX file")
+    changes.add_argument("--policy", help="default, paper, vo, hold, an ONNX file or FILE.py:Class")
     changes.add_argument("--vessel", help="a vessel file, for the hull; with a log, also for the instruments' offsets")
     changes.add_argument("--safe-distance", type=within(float, 1, 5000), metavar="METRES", help="from a small craft")
+    add_conduct_arguments(parser)
     questions = parser.add_argument_group("questions")
     questions.add_argument("--check", action="store_true", help="exit with 1 if a bag is damaged or decides otherwise")
     questions.add_argument(
@@ -94,12 +97,17 @@ def _changes(args: argparse.Namespace) -> dict[str, Any]:
     """The parts of the settings that were asked for."""
     policy, vessel = args.policy and load_policy(args.policy), args.vessel and load_vessel(args.vessel)
     changes = {"policy": policy, "vessel": vessel, "safe_distance_m": args.safe_distance}
-    return {name: value for name, value in changes.items() if value}
+    changes |= {name: getattr(args, name) for name in Conduct.model_fields}
+    return {name: value for name, value in changes.items() if value not in (None, "")}
 
 
 def _replay_bag(args: argparse.Namespace) -> tuple[Logbook, StackSettings, bool]:
     """Also returns whether the bag was whole and had decisions to compare, and all agreed."""
     recorded, changes = RecordedRun(args.log), _changes(args)
+    if not args.policy and (notice := recorded.planner_notice()):
+        if args.check:
+            raise InputError(f"{args.log}: {notice}")
+        recorded.warnings.append(f"{notice}. Today's decisions are those of {defaults.POLICY}")
     review = Review(recorded)
     follow(itertools.starmap(review.take, replay(recorded, changes, args.own_mmsi)), review.book, args.picture)
     findings = review.finish()

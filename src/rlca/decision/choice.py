@@ -47,6 +47,8 @@ policy must be asked. When the guard overrules a rudder policy, `action` is an a
 
 _RUDDER_STEPS_RAD = np.radians(RUDDER_STEPS_DEG)
 _SWING_S = 2.0
+_SAME = 1e-4  # In radians and m/s.
+_TOLD_RAD = math.radians(5.0)  # A proposal is told in such steps off the route, or its reason would change each second.
 _NEWS_DISTANCES = 15.0
 
 
@@ -83,6 +85,10 @@ def before_policy(
             own.yaw_rad + own.yaw_rate_radps * _SWING_S,
         )
     lay_out(state, own)
+    if state.inputs == 0:  # A planner of one's own is asked each second, and `propose` weighs its answer.
+        set_pace(intent, own, tracks, encounters, state.candidates.cruise_mps)
+        state.forced = -1
+        return
     news, state.forced = guidance.waypoint + _news(encounters), in_force(intent)
     has_news, intent.news = news != intent.news, news
     state.reviewed = state.by_rudder or has_news or own.time_s >= intent.review_s
@@ -126,15 +132,18 @@ def propose(
     state: Record, own: Record, tracks: Records, encounters: Records, shores: Shores, yaw_rad: float, speed_mps: float
 ) -> None:
     """In place of `after_policy`: order any heading and speed, unless the guard overrules them."""
-    intent, previous_rad = state.intent, state.intent.held_yaw_rad
-    intent.following, intent.held_yaw_rad = False, yaw_rad
-    intent.speed_share = clamp(speed_mps / state.guidance.cruise_mps, 0.0, 1.0) if state.throttle else 1.0
-    if abs(wrap(yaw_rad - previous_rad)) > 0.1:
-        intent.turn_rad = wrap(yaw_rad - own.yaw_rad)
+    intent, candidates = state.intent, state.candidates
+    offset_rad = wrap(yaw_rad - candidates.yaw_rad[FOLLOW])
+    is_slower = state.throttle and speed_mps < candidates.ordered_mps[FOLLOW] - _SAME
+    intent.following, intent.held_yaw_rad = abs(offset_rad) < _SAME and not is_slower, yaw_rad
+    is_free = state.throttle and not intent.following
+    intent.speed_share = clamp(speed_mps / state.guidance.cruise_mps, 0.0, 1.0) if is_free else 1.0
+    intent.turn_rad = _TOLD_RAD * round(offset_rad / _TOLD_RAD)
     lay_out(state, own)
     weigh(state, own, tracks, encounters, shores)
-    state.forced, state.proposed, state.reviewed = KEEP, KEEP, True
-    _order(state, own, tracks, encounters, shores, state.candidates.value, KEEP)
+    proposed = FOLLOW if intent.following else KEEP
+    state.forced, state.proposed, state.reviewed = proposed, proposed, True
+    _order(state, own, tracks, encounters, shores, candidates.value, proposed)
     _stop_at_the_end(state)
 
 

@@ -1,6 +1,6 @@
 """What a boat is sailed with: the one record of settings, for the boat, simulations, evaluation and replay."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rlca.colregs.conduct import FOG_SPEED_SHARE, Conduct
 from rlca.decision.policies.policy import Policy
@@ -18,6 +18,10 @@ class StackSettings:
     sensors: str = "ideal"
     safe_distance_m: float = SAFE_DISTANCE_M
     conduct: Conduct = field(default_factory=Conduct)
+
+    def in_visibility(self, visibility: str) -> "StackSettings":
+        """For a scenario. Visibility is restricted if either the scenario or the operator says so."""
+        return self if visibility == "good" else replace(self, conduct=self.conduct.changed({"visibility": visibility}))
 
     def safe_speed(self, cruise_mps: float) -> float:
         """Rule 19(b). A hand on the throttle must slow down by itself."""

@@ -10,6 +10,7 @@ from rlca.colregs.duties import ACTIONS
 from rlca.decision import paper_observation
 from rlca.decision.answers import Decision, Readiness
 from rlca.decision.choice import DECISION_STATE, after_policy, before_policy, start_decisions
+from rlca.decision.own_planner import OwnPlanner
 from rlca.decision.reasons import explain
 from rlca.decision.settings import StackSettings
 from rlca.errors import InputError
@@ -48,15 +49,23 @@ class DecisionStage:
         self.is_newly_laid = False
         """Whether the last decision was the first along that route."""
         self._state = blank(DECISION_STATE)
+        self._planner = OwnPlanner(settings.policy) if settings.policy.planner else None
         self._route: Records | None = None
         self._frame: LocalFrame | None = None
         self._area: Area | None = None
         self._shores, self._area_error, self._inside_area, self._clearance = NO_SHORES, "", True, math.nan
 
+    @property
+    def failure(self) -> str:
+        """How a planner of one's own has failed, if it has. Only a change of policy ends that."""
+        return self._planner.failure if self._planner else ""
+
     def change(self, settings: StackSettings | None = None, mission: Mission | None = None) -> None:
         """Use these from the next decision on. A new mission starts from its beginning."""
         if mission and mission is not self.mission:
             self.mission, self.waypoint, self._frame = mission, 0, None
+        if settings and settings.policy is not self.settings.policy:
+            self._planner = OwnPlanner(settings.policy) if settings.policy.planner else None
         self.settings = settings or self.settings
         self.start_leg()
 
@@ -97,7 +106,8 @@ class DecisionStage:
         else:
             water = self._area_error or ("" if self._inside_area else "outside the operating area")
         route = "no route (route:=FILE.gpx)" if mission is None or mission.route_deg is None else ""
-        objections = tuple(filter(None, (route, water, self.settings.uncovered(mission.cruise_mps) if mission else "")))
+        policy = self.failure or (self.settings.uncovered(mission.cruise_mps) if mission else "")
+        objections = tuple(filter(None, (route, water, policy)))
         return Readiness(objections, self._inside_area, self._clearance if has_picture else math.nan)
 
     def _survey(self, mission: Mission, origin: tuple[float, float], own: Record) -> None:
@@ -124,12 +134,17 @@ class DecisionStage:
         if policy.by_rudder:
             goal = guidance["goal_east_m"], guidance["goal_north_m"]
             paper_observation.observe(own, tracks, encounters, *goal, guidance["leg_yaw_rad"], inputs[0])
-        if is_asked := policy.by_rudder or state["forced"] < 0:
+        if is_asked := not self._planner and (policy.by_rudder or state["forced"] < 0):
             q_values = policy.q_values(inputs)[0]
-        after_policy(state, own, tracks, encounters, self._shores, q_values)
+        if self._planner:
+            self._planner.decide(state, own, tracks, encounters, route, self._shores)
+        else:
+            after_policy(state, own, tracks, encounters, self._shores, q_values)
 
         order, why = np.frombuffer(bytearray(state["order"].tobytes()), ORDER)[0], None
-        if math.isnan(state["rollout"]["clearance"]):
+        if self.failure:
+            why = self.failure, 0, ""
+        elif math.isnan(state["rollout"]["clearance"]):
             why = "guard: the picture is not finite: stop", 0, ""
         elif not math.isfinite(q_values.sum()):
             why = "the policy's values are not finite: stop", 0, ""
@@ -146,9 +161,11 @@ class DecisionStage:
 
 
 def warm_up(settings: StackSettings) -> StackSettings:
-    """Load the compiled code and the network by making one decision."""
+    """Load the compiled code and the network by making one decision. A planner that fails at it is refused."""
     stage = DecisionStage(settings).follow([(100.0, 0.0)], 5.0)
     stage.decide(blank(OWN, v_east_mps=5.0), np.zeros(0, TRACK), np.zeros(0, ENCOUNTER))
+    if stage.failure:
+        raise InputError(stage.failure)
     settings.policy.q_values(np.zeros((1, settings.policy.inputs), np.float32))
     return settings
 

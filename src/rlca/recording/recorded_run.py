@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rlca import defaults, documents
+from rlca import defaults, documents, wording
 from rlca.assessment.logbook import Note
+from rlca.colregs.conduct import Conduct
 from rlca.decision.answers import Decision
 from rlca.errors import InputError
 from rlca.recording.bag_reader import Bag
@@ -61,6 +62,19 @@ class RecordedRun:
     @property
     def safe_distance_m(self) -> float:
         return float(self.setups["risk"][0].settings["safe_distance_m"])
+
+    @property
+    def conduct(self) -> Conduct:
+        return Conduct().changed(self.setups["risk"][0].settings)
+
+    def planner_notice(self) -> str:
+        """What to say if no policy is given, and a planner of one's own steered."""
+        for name in filter(None, (setup.planner for setup in self.setups.get("decision", []))):
+            return (
+                f"it was steered by the planner {wording.printable(name)}. Replay runs no code that a bag names:"
+                " give the planner as the policy if you trust it"
+            )
+        return ""
 
     @property
     def own_length_m(self) -> float:

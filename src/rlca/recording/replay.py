@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rlca import defaults
+from rlca.colregs.conduct import Conduct
 from rlca.decision.policies.policy import load_policy
 from rlca.decision.settings import StackSettings
 from rlca.pipeline import Cycle, Pipeline
@@ -15,17 +16,21 @@ from rlca.vessel.description import load_vessel
 def usual_settings(
     changes: dict[str, Any], policy: str = defaults.POLICY, vessel: str = defaults.VESSEL
 ) -> StackSettings:
-    """Settings with `changes`. What they replace is not loaded, so a model of an outdated format does no harm."""
+    """Settings with `changes`, which may be to parts of the conduct too.
+
+    What they replace is not loaded, so a model of an outdated format does no harm.
+    """
     parts: dict[str, Any] = {
         "policy": changes.get("policy") or load_policy(policy),
         "vessel": changes.get("vessel") or load_vessel(vessel),
+        "conduct": changes.get("conduct", Conduct()).changed(changes),
     }
-    return StackSettings(**changes | parts)
+    return StackSettings(**{name: value for name, value in changes.items() if name not in Conduct.model_fields} | parts)
 
 
 def settings_of(run: RecordedRun, setup: Setup | None, changes: dict[str, Any]) -> StackSettings:
     """What the boat was sailed with under one of the decision node's setups, but for `changes`."""
-    changes = {"safe_distance_m": run.safe_distance_m} | changes
+    changes = {"safe_distance_m": run.safe_distance_m, "conduct": run.conduct} | changes
     if setup is None:
         return usual_settings(changes)
     switches = {name: setup.settings[name] for name in ("guard", "throttle")}

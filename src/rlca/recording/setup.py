@@ -9,6 +9,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from rlca import defaults
+from rlca.decision.policies.planner_file import split_name
 from rlca.navigation.mission import Mission
 
 _SUFFIXES = {"model": ".onnx", "vessel": ".yaml", "area": ".geojson"}
@@ -57,9 +59,15 @@ class Setup:
         return path
 
     @property
+    def planner(self) -> str:
+        """The name of the planner of one's own that steered, if one did."""
+        name = str(self.settings["policy"])
+        return name if split_name(name) and "model" not in self.contents else ""
+
+    @property
     def policy(self) -> str:
-        """The decision node's model file, or the name of a policy that has none."""
-        return str(self.file("model") or self.settings["policy"])
+        """The decision node's model file, or the name of a policy that has none. Never code: a bag is only data."""
+        return defaults.POLICY if self.planner else str(self.file("model") or self.settings["policy"])
 
     @property
     def vessel(self) -> str:

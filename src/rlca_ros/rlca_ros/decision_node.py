@@ -76,7 +76,8 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             route_deg = load_route(memory.route) if memory.route else None
             mission = Mission(route_deg, settings.speed_mps, settings.area, join=True).checked()
             vessel, policy = load_vessel(settings.vessel), load_policy(memory.policy)
-            stack_settings = warm_up(StackSettings(vessel, policy, settings.guard, settings.throttle))
+            stack_settings = StackSettings(vessel, policy, settings.guard, settings.throttle)
+            stack_settings = warm_up(stack_settings.in_visibility(settings.visibility))
         except InputError as error:
             self._error = error
             if not settings.autostart:
@@ -149,6 +150,9 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         # The first assessment may overtake the mission, and in lock-step no other follows until it is answered.
         self._unanswered = None if decision else assessment
         if decision:
+            if decider.failure:  # First, so that the helm's fault names the cause.
+                self._say_readiness()
+                self.get_logger().error(decider.failure, throttle_duration_sec=60)
             self.send(self._decisions, to_decision_message(decision, traffic), traffic.own.time_s)
             self._note(waypoint=decider.waypoint)
             self.diagnose(traffic.own.time_s, decision.reason, policy=self._memory.policy, guarded=decision.guarded)

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from rlca import defaults
+from rlca.colregs.conduct import Conduct, Visibility
 from rlca.documents import Document
 from rlca.helm.settings import TRIAL_SPEED_MPS, HelmSettings
 
@@ -29,7 +30,7 @@ class SensorParameters(VesselParameters):
 
 
 class PolicyParameters(VesselParameters):
-    policy: str = Field(defaults.POLICY, description="default, paper, vo, hold or an ONNX file")
+    policy: str = Field(defaults.POLICY, description="default, paper, vo, hold, an ONNX file or FILE.py:Class")
     guard: bool = Field(True, description="whether the guard may overrule the policy")
     throttle: bool = Field(True, description="whether the policy may order speeds")
 
@@ -45,13 +46,13 @@ class FusionParameters(SensorParameters):
     imu_magnetic: bool = Field(False, description="whether the IMU's north is magnetic")
 
 
-class RiskParameters(VesselParameters):
+class RiskParameters(VesselParameters, Conduct):
     safe_distance_m: float = Field(
         defaults.SAFE_DISTANCE_M, ge=1, le=5000, description="the safe distance from a small craft; ships get more"
     )
 
 
-class DecisionParameters(PolicyParameters, Remembering):
+class DecisionParameters(PolicyParameters, Visibility, Remembering):
     route: str = Field("", description="a GPX or GeoJSON file")
     missions: bool = Field(True, description="whether a route may also come on the mission topic")
     area: str = Field("", description="a GeoJSON file with the operating area and any keep-out polygons")
@@ -76,7 +77,7 @@ class RudderParameters(VesselParameters):
 
 
 class SimulatorParameters(SensorParameters, PolicyParameters, RiskParameters):
-    """The policy and the safe distance are for the report, and for targets that have a route of their own."""
+    """The policy and the risk settings are for the report, and for targets that have a route of their own."""
 
     scenario: str = Field(defaults.SCENARIO, description="a built-in scenario, or a YAML or DNV JSON file")
     out: str = Field("", description="the folder for own.csv and report.html; empty: a new one under runs/")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rlca.colregs.conduct import Conduct
 from rlca.risk.assessor import Assessor
 from rlca.state import OWN, TRACK, Role
 from rlca.vessel.description import load_vessel
@@ -15,7 +16,8 @@ from rlca_ros.stage import Stage
 class RiskNode(Stage[RiskParameters]):
     def __init__(self, **options: Any) -> None:
         super().__init__("risk", RiskParameters, **options)
-        self._assessor = Assessor(self.settings.safe_distance_m, load_vessel(self.settings.vessel).length_m)
+        settings, conduct = self.settings, Conduct().changed(dict(self.settings))
+        self._assessor = Assessor(settings.safe_distance_m, load_vessel(settings.vessel).length_m, conduct)
         self._last: Traffic | None = None
         self._assessments = self.publisher(topics.ASSESSMENT)
         self.listen(topics.TRAFFIC, self._assess)

@@ -7,6 +7,7 @@ from typing import Any
 from rosgraph_msgs.msg import Clock
 
 from rlca.assessment.simulated_run import SimulatedRun
+from rlca.colregs.conduct import Conduct
 from rlca.decision.policies.policy import load_policy
 from rlca.decision.settings import StackSettings
 from rlca.outputs import output_folder
@@ -38,8 +39,9 @@ class SimulatorNode(Stage[SimulatorParameters]):
         settings = self.settings
         self._scenario = load_scenario(settings.scenario)
         vessel, policy = load_vessel(settings.vessel), load_policy(settings.policy)
+        conduct = Conduct().changed(dict(settings))
         stack_settings = StackSettings(
-            vessel, policy, settings.guard, settings.throttle, settings.sensors, settings.safe_distance_m
+            vessel, policy, settings.guard, settings.throttle, settings.sensors, settings.safe_distance_m, conduct
         )
         self._run = SimulatedRun(
             self._scenario, stack_settings, settings.seed, output_folder(settings.out, settings.scenario)

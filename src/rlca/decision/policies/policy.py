@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from rlca.colregs.duties import ACTIONS, FOLLOW
 from rlca.decision import features
 from rlca.decision.policies.card import ModelCard
 from rlca.decision.policies.onnx_network import INPUT, NO_FOLDER, OUTPUT, OnnxNetwork
+from rlca.decision.policies.planner_file import PlannerFile, split_name
 from rlca.decision.policies.velocity_obstacles import velocity_obstacle_values
 from rlca.errors import InputError
 from rlca.state import Floats, Records
@@ -28,6 +30,9 @@ class Policy:
     path: Path | None = None
     avoids: bool = True
     """False for `hold`, which is sailed without the guard."""
+    planner: Callable[[], Any] | None = None
+    """The class of a planner of one's own, from `planner_file`. It is asked in place of `q_values`."""
+    planner_file: PlannerFile | None = None
 
     @property
     def by_rudder(self) -> bool:
@@ -37,6 +42,8 @@ class Policy:
     @cached_property
     def wiring(self) -> tuple[list[int], Records]:
         """Which candidate each output values, and where each input is in the table of features."""
+        if self.planner:
+            return [], np.zeros(0, np.int16)
         if self.card and not self.by_rudder:
             return self.card.wiring()
         usual = features.ACTION_FEATURES, features.OWN_FEATURES, features.TARGET_FEATURES
@@ -48,12 +55,18 @@ class Policy:
 
 
 def load_policy(name_or_file: str | Path) -> Policy:
-    """`vo`, `hold`, a built-in model such as `default` or `paper`, or an ONNX file."""
+    """`vo`, `hold`, a built-in model such as `default` or `paper`, an ONNX file, or FILE.py:Class."""
+    if named := split_name(name_or_file):
+        return load_planner(PlannerFile.read(*named))
     if name_or_file == "vo":
         return Policy("vo", velocity_obstacle_values)
     if name_or_file == "hold":
         return Policy("hold", _hold_values, avoids=False)
     return _load_model(resources.find("model", name_or_file))
+
+
+def load_planner(file: PlannerFile) -> Policy:
+    return Policy(file.class_name, _hold_values, planner=file.load(), planner_file=file)
 
 
 def _hold_values(observations: Floats) -> Floats:

@@ -13,6 +13,7 @@ from rlca.helm.settings import BOAT_SAFE_DISTANCE_M, ROS
 from rlca.outputs import output_folder
 from rlca.sensing.nmea.links import parse_url, split_urls
 from rlca.vessel.description import load_vessel
+from rlca_bringup.conduct import CONDUCT_ARGUMENTS, share_conduct
 from rlca_bringup.graph import Graph, Member, Plan
 from rlca_bringup.observers import RECORD, ConsoleArguments, console, recorder
 from rlca_ros import parameters
@@ -50,6 +51,7 @@ def _prepare(plan: Plan) -> None:
     for values in plan.settings.values():
         values.update({key: value for key, value in shared.items() if key in values})
     plan.settings["decision"]["throttle"] = settings.throttle_link
+    share_conduct(plan)
     # A folder that cannot be written would let a crashed helm come back in standby.
     Path(shared["state_folder"]).mkdir(parents=True, exist_ok=True)
     if not os.access(shared["state_folder"], os.W_OK):
@@ -89,7 +91,7 @@ GRAPH = Graph(
         Member(
             "risk",
             parameters.RiskParameters,
-            ("safe_distance_m",),
+            ("safe_distance_m", *CONDUCT_ARGUMENTS),
             {"safe_distance_m": BOAT_SAFE_DISTANCE_M},
             respawn=True,
         ),

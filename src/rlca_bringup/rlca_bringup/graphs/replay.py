@@ -13,7 +13,7 @@ _FUSION_KEPT = ("sensors", "own_mmsi", "variation_deg")
 
 
 class ReplayArguments(ConsoleArguments):
-    policy: str = Field("", description="default, paper, vo, hold or an ONNX file; empty: the recorded one")
+    policy: str = Field("", description="default, paper, vo, hold, an ONNX file or FILE.py:Class; empty: as recorded")
 
 
 def prepare(plan: Plan) -> None:
@@ -29,6 +29,10 @@ def prepare(plan: Plan) -> None:
     fusion |= {"nmea": "", "live": False}  # Whatever a parameter file says, the bag is the only input.
     fusion["vessel"] = str(recorded.file("vessel") or fusion["vessel"])
     plan.settings["risk"]["safe_distance_m"] = run.safe_distance_m
+    plan.settings["risk"] |= run.conduct.model_dump()
+    plan.settings["decision"]["visibility"] = run.conduct.visibility
+    if not plan.arguments.policy and (notice := run.planner_notice()):
+        raise InputError(f"{run.path}: {notice}")
     for setup in run.setups.get("decision", [])[:1]:
         plan.settings["risk"]["vessel"] = setup.vessel
         plan.settings["decision"] |= {

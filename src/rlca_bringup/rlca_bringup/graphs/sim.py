@@ -5,6 +5,7 @@ from pydantic import Field
 from rlca.outputs import output_folder
 from rlca.simulation.scenarios import load_scenario
 from rlca.vessel.description import load_vessel
+from rlca_bringup.conduct import CONDUCT_ARGUMENTS, share_conduct
 from rlca_bringup.graph import Graph, Member, Plan
 from rlca_bringup.observers import RECORD, ConsoleArguments, console, recorder
 from rlca_ros import parameters
@@ -18,6 +19,7 @@ def prepare(plan: Plan) -> None:
     """Refuse bad files once, before any node starts, and have the nodes agree whichever a parameter file named."""
     simulator, settings = plan.settings["simulator"], plan.settings
     load_scenario(simulator["scenario"])
+    share_conduct(plan)
     load_vessel(simulator["vessel"])
     simulator |= {name: settings["decision"][name] for name in ("policy", "guard", "throttle")}
     simulator["safe_distance_m"] = settings["risk"]["safe_distance_m"]
@@ -37,7 +39,7 @@ GRAPH = Graph(
             "simulator", parameters.SimulatorParameters, ("scenario", "out", "speedup", "sensors", "seed", "vessel")
         ),
         Member("fusion", parameters.FusionParameters, ("vessel",)),
-        Member("risk", parameters.RiskParameters, ("safe_distance_m", "vessel")),
+        Member("risk", parameters.RiskParameters, ("safe_distance_m", *CONDUCT_ARGUMENTS, "vessel")),
         Member("decision", parameters.DecisionParameters, ("policy", "guard", "throttle", "vessel")),
         Member("rudder", parameters.RudderParameters, ("vessel",)),
         Member("markers", parameters.Parameters),
