@@ -3,6 +3,7 @@
 import numpy as np
 
 from rlca.assessment.logbook import Logbook
+from rlca.colregs.conduct import Conduct
 from rlca.evaluation.scoring import Sailed, true_fixes
 from rlca.risk.assessor import Assessor
 from rlca.sensing.picture import Identity
@@ -19,7 +20,7 @@ def logbook_of(scenario: Scenario, voyage: Sailed, safe_distance_m: float, own_l
     tracks = np.zeros((len(owns), len(scenario.targets)), TRACK)
     for column, target in enumerate(scenario.targets):
         _follow(target, true_fixes(target, voyage, owns["time_s"][-1]), owns["time_s"], tracks[:, column])
-    assessor = Assessor(safe_distance_m, own_length_m)
+    assessor = Assessor(safe_distance_m, own_length_m, Conduct(visibility=scenario.visibility))
     for own, row in zip(owns, tracks, strict=True):
         present = row[np.isfinite(row["east_m"])]
         book.add(own, present, assessor.assess(own, present))

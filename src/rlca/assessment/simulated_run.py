@@ -27,6 +27,8 @@ class SimulatedRun:
     """Shared by `rlca sim` and the simulator node, which differ only in who answers the `simulator`."""
 
     def __init__(self, scenario: Scenario, settings: StackSettings, seed: int, out: Path) -> None:
+        scenario = scenario.in_visibility(settings.conduct.visibility)
+        settings = settings.in_visibility(scenario.visibility)
         self.simulator = Simulator(
             scenario, settings.vessel, sensors=settings.sensors, seed=seed, make_stack=partial(Stack, settings)
         )

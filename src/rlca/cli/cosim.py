@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     options.add_policy_arguments(parser)
     options.add_safe_distance_argument(parser, BOAT_SAFE_DISTANCE_M)
+    options.add_conduct_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -37,7 +38,8 @@ def run(args: argparse.Namespace) -> None:
     with contextlib.redirect_stdout(sys.stderr):  # A planner may print.
         mission = Mission(load_route(args.route), args.speed, args.area, join=True).checked()
         vessel, policy = load_vessel(args.vessel), load_policy(args.policy)
-        settings = StackSettings(vessel, policy, args.guard, sensors="realistic", safe_distance_m=args.safe_distance)
+        distance_m, conduct = args.safe_distance, options.conduct_of(args)
+        settings = StackSettings(vessel, policy, args.guard, True, "realistic", distance_m, conduct)
         cosim = Cosim(settings, mission)
         try:
             for line in read_lines(sys.stdin.buffer):

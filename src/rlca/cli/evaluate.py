@@ -58,6 +58,7 @@ def run(args: argparse.Namespace) -> None:
     from rlca.evaluation.sources import open_suites
     from rlca.evaluation.summary import summarise
     from rlca.vessel.description import load_vessel
+    from rlca.wording import printable
 
     vessel = load_vessel(args.vessel)
     policies = {label: load_policy(source) for label, source in _labelled(args.policy or [defaults.POLICY]).items()}
@@ -83,8 +84,13 @@ def run(args: argparse.Namespace) -> None:
 
     summaries = summarise(results.runs)
     settings = {"sources": args.sources, "vessel": vessel.model_dump(mode="json"), **options.sailing_keywords(args)}
+    conduct = settings["conduct"] = settings["conduct"].model_dump(exclude_defaults=True)
     settings |= {"sea": args.sea} if args.sea else {}
     notes = [tables.conditions(vessel, args.sensors, args.guard, args.throttle, args.safe_distance, args.sea)]
+    if conduct:
+        notes[0] += f" Sailed with {', '.join(f'{name} {value}' for name, value in conduct.items())}."
+    for failure in results.failures.values():
+        print(f"rlca: {printable(failure)}", file=sys.stderr)
     if store:
         from rlca.assessment.comparison import write_comparison
 
@@ -114,14 +120,22 @@ def _warn_of_untrained_hulls(policies: "dict[str, Policy]", vessel: "Vessel") ->
 
 def _labelled(given: list[str]) -> dict[str, str]:
     """Each policy under the shortest end of its path that tells it from the others."""
-    parts = (part for text in given for part in ([text] if Path(text).exists() else text.split(",")))
-    sources = list(dict.fromkeys(parts))
-    folders = [Path(source).resolve().parts[1:-1] if Path(source).is_file() else () for source in sources]
+    from rlca.decision.policies.planner_file import split_name
+
+    def is_file(source: str) -> bool:
+        path, planner = split_name(source) or (Path(source), "")
+        return path.is_file() and "," not in planner
+
+    def names(source: str) -> list[str]:
+        path, planner = split_name(source) or (Path(source), "")
+        return [*(path.resolve().parts[1:-1] if path.is_file() else ()), path.stem, *filter(None, [planner])]
+
+    sources = list(dict.fromkeys(part for text in given for part in ([text] if is_file(text) else text.split(","))))
     for depth in (1, 2, 3):
-        labels = ["_".join([*up, Path(source).stem][-depth:]) for up, source in zip(folders, sources, strict=True)]
+        labels = ["_".join(names(source)[-depth:]) for source in sources]
         if len(set(labels)) == len(sources):
             return dict(zip(labels, sources, strict=True))
-    return {f"{number}_{Path(source).stem}": source for number, source in enumerate(sources, 1)}
+    return {f"{number}_{names(source)[-1]}": source for number, source in enumerate(sources, 1)}
 
 
 def _save_cases(cases: "list[Case]", folder: Path) -> "dict[Path, Case]":

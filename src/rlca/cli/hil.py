@@ -73,6 +73,7 @@ def run(args: argparse.Namespace) -> None:
     with contextlib.closing(Wiring(rig, out, args.nmea, args.steering, args.heartbeat)) as wiring:
         arguments = {**wiring.boat_arguments(), "vessel": args.vessel, "safe_distance_m": f"{args.safe_distance:g}"}
         arguments |= {"policy": args.policy} if args.policy else {}
+        arguments |= scenario.model_dump(include={"visibility"}, exclude_defaults=True)
         words = shlex.join(f"{name}:={value}" for name, value in arguments.items())
         print(f"Start the boat with:\n\n  ./run boat {words}\n\nthen: ./run rlca helm engage", flush=True)
         signal.signal(signal.SIGTERM, signal.default_int_handler)

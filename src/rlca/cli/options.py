@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, get_args
 
 from rlca import defaults
+from rlca.colregs.conduct import Conduct
 
 Number = TypeVar("Number", int, float)
 
@@ -30,6 +31,7 @@ def add_sailing_arguments(parser: argparse.ArgumentParser, *, several_policies: 
     group.add_argument("--no-throttle", dest="throttle", action="store_false", help="steer only, at cruise speed")
     add_world_arguments(parser)
     group.add_argument("--seed", type=within(int, 0, 2**32 - 1), default=0, help="of all that is random (default: 0)")
+    add_conduct_arguments(parser)
 
 
 def add_world_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +46,7 @@ def add_world_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_policy_arguments(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
     """With `several`, `args.policy` is a list, or None if none was given."""
-    policies = "default, paper, vo (velocity obstacles), hold (avoids nothing) or an ONNX file"
+    policies = "default, paper, vo (velocity obstacles), hold (avoids nothing), an ONNX file or FILE.py:Class"
     if several:
         parser.add_argument("--policy", action="append", help=f"{policies}; repeat it, or use commas, to compare")
     else:
@@ -62,6 +64,23 @@ def add_safe_distance_argument(parser: argparse.ArgumentParser, default_m: float
     )
 
 
+def add_conduct_arguments(parser: argparse.ArgumentParser) -> None:
+    """`action_range_m` becomes `--action-range METRES`. An option that is not given is None."""
+    group = parser.add_argument_group("how to keep the rules")
+    for name, field in Conduct.model_fields.items():
+        form: dict[str, Any] = {"choices": get_args(field.annotation), "type": str.lower}
+        if field.annotation is float:
+            limits = Conduct.model_json_schema()["properties"][name]
+            form = {"type": within(float, limits["minimum"], limits["maximum"])}
+            form["metavar"] = "METRES" if name.endswith("_m") else "N"
+        option = name.removesuffix("_m").replace("_", "-")
+        group.add_argument(f"--{option}", dest=name, help=f"{field.description} (default: {field.default})", **form)
+
+
+def conduct_of(args: argparse.Namespace) -> Conduct:
+    return Conduct().changed(vars(args))
+
+
 def sailing_keywords(args: argparse.Namespace) -> dict[str, Any]:
     """The sailing options, less the policy and the vessel, as the seed and keywords of `StackSettings`."""
     return {
@@ -70,6 +89,7 @@ def sailing_keywords(args: argparse.Namespace) -> dict[str, Any]:
         "sensors": args.sensors,
         "seed": args.seed,
         "safe_distance_m": args.safe_distance,
+        "conduct": conduct_of(args),
     }
 
 

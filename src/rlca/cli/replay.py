@@ -13,8 +13,7 @@ from typing import Any
 from rlca import defaults, wording
 from rlca.assessment.logbook import Logbook
 from rlca.assessment.passages import passages
-from rlca.cli.conduct import add_conduct_arguments
-from rlca.cli.options import within
+from rlca.cli.options import add_conduct_arguments, within
 from rlca.colregs.conduct import Conduct
 from rlca.decision.policies.policy import load_policy
 from rlca.decision.settings import StackSettings

@@ -86,7 +86,7 @@ def describe(
     columns = [*(tracks[name].tolist() for name in _OF_TRACKS), *(encounters[name].tolist() for name in _OF_ENCOUNTERS)]
     words = map(_STATUSES.get, tracks["status"].tolist()), map(_ROLES.get, encounters["role"].tolist())
     goal = float(guidance["goal_east_m"]), float(guidance["goal_north_m"])
-    waypoints = [goal, *route[["east_m", "north_m"]][guidance["waypoint"] + 1 :].tolist()]
+    waypoints = [goal, *((leg[0], leg[1]) for leg in route[guidance["waypoint"] + 1 :].tolist())]
     candidates = state["candidates"]
     wanted = compass_from_yaw(float(candidates["yaw_rad"][FOLLOW])), float(candidates["ordered_mps"][FOLLOW])
     targets = list(map(Target._make, zip(*columns, *words, strict=True)))

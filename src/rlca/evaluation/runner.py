@@ -3,12 +3,15 @@
 import heapq
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from rlca.decision.policies.policy import Policy, load_policy
+from rlca.colregs.conduct import Conduct
+from rlca.decision.own_planner import PLANNER_FAILED
+from rlca.decision.policies.planner_file import PlannerFile
+from rlca.decision.policies.policy import Policy, load_planner, load_policy
 from rlca.decision.settings import StackSettings
 from rlca.defaults import SAFE_DISTANCE_M, Sea
 from rlca.evaluation.scoring import Verdict, score
@@ -41,12 +44,14 @@ class Results:
 
     runs: list[Run] = field(default_factory=list)
     worst: dict[str, list[Case]] = field(default_factory=dict)
+    failures: dict[str, str] = field(default_factory=dict)
+    """For each planner of one's own that failed, where and how it did so once."""
 
 
 @dataclass(frozen=True)
 class _Batch:
     suite: Suite
-    policies: dict[str, str | bytes]  # A model travels as its bytes, since a worker may not see our files.
+    policies: dict[str, str | bytes | PlannerFile]  # A model travels as its bytes: a worker may not see our files.
     vessel: Vessel
     sailing: dict[str, Any]
     seed: int
@@ -82,7 +87,10 @@ def evaluate(
     folders = {label: tracks / label if len(policies) > 1 else tracks for label in policies} if tracks else {}
     for folder in filter(None, (*folders.values(), scenarios)):
         folder.mkdir(parents=True, exist_ok=True)
-    sources = {label: policy.path.read_bytes() if policy.path else policy.name for label, policy in policies.items()}
+    sources = {
+        label: policy.planner_file or (policy.path.read_bytes() if policy.path else policy.name)
+        for label, policy in policies.items()
+    }
     batches = [
         _Batch(part, sources, vessel, sailing, seed, sea, worst, folders, scenarios)
         for suite in suites
@@ -93,7 +101,7 @@ def evaluate(
 
     results, runs = Results(), dict[int, list[Run]]()
     for index, (batch, files) in run_jobs(_sail_batch, batches, workers=workers, cluster=cluster, store=store):
-        runs[index] = batch.runs
+        runs[index], results.failures = batch.runs, batch.failures | results.failures
         for label, cases in batch.worst.items():
             results.worst[label] = _worst([*results.worst.get(label, ()), *cases], worst)
         for path, text in files.items():
@@ -104,7 +112,9 @@ def evaluate(
 
 
 @lru_cache(maxsize=16)
-def _policy(source: str | bytes) -> Policy:
+def _policy(source: str | bytes | PlannerFile) -> Policy:
+    if isinstance(source, PlannerFile):
+        return load_planner(source)
     if isinstance(source, str):
         return load_policy(source)
     with tempfile.TemporaryDirectory() as folder:
@@ -115,7 +125,10 @@ def _policy(source: str | bytes) -> Policy:
 
 def _sail_batch(batch: _Batch) -> tuple[Results, dict[Path, str]]:
     """The batch's results, and the text of each file that the caller is to write."""
-    scenarios = [in_sea(scenario, batch.sea, batch.seed) for scenario in batch.suite.scenarios]
+    visibility = batch.sailing.get("conduct", Conduct()).visibility
+    scenarios = [
+        in_sea(scenario, batch.sea, batch.seed).in_visibility(visibility) for scenario in batch.suite.scenarios
+    ]
     results, files, columns = Results(), dict[Path, str](), []
     distance_m = batch.sailing.get("safe_distance_m", SAFE_DISTANCE_M)
     if batch.scenario_folder:
@@ -124,6 +137,9 @@ def _sail_batch(batch: _Batch) -> tuple[Results, dict[Path, str]]:
         cases, voyages = [], sail(scenarios, StackSettings(batch.vessel, _policy(source), **batch.sailing), batch.seed)
         for scenario, voyage in zip(scenarios, voyages, strict=True):
             verdict = score(scenario, voyage, distance_m, batch.vessel.length_m)
+            if voyage.failure:
+                verdict = replace(verdict, faults=(PLANNER_FAILED, *verdict.faults))
+                results.failures.setdefault(label, f"{scenario.name}: {voyage.failure}")
             run = Run.of(batch.suite.name, scenario.name, label, verdict, voyage.decisions, voyage.interventions)
             cases.append(Case(run, scenario, voyage, verdict))
             if batch.track_folders:

@@ -30,7 +30,7 @@ _REACH_M = 6000.0
 def sail_again(book: Logbook, wanted: str, settings: StackSettings, out: Path) -> Logbook:
     """Cut out the encounter with `wanted`, sail it, and leave the scenario, the track and a report in `out`."""
     passage = choose(book, wanted)
-    scenario = cut_out(book, passage)
+    scenario = cut_out(book, passage).in_visibility(settings.conduct.visibility)
     as_recorded = f"{passage.label} passed at {wording.distance(passage.closest_m)}, {passage.verdict}"
     print(f"\nAs recorded, {as_recorded}. Sailed again with the policy {settings.policy.name}:")
     simulated = SimulatedRun(scenario, settings, 0, out)

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from rlca.colregs.duties import ACTIONS
 from rlca.compiled import kernel
 from rlca.decision import paper_observation
+from rlca.decision.own_planner import OwnPlanner
+from rlca.decision.policies.policy import Policy
 from rlca.decision.settings import StackSettings
 from rlca.errors import InputError
 from rlca.simulation.batch import StackState, consider, decide, known, make_stack, reset, sense, steer
@@ -20,6 +22,9 @@ from rlca.state import Floats, Records, layout
 _LOG = layout("", first_row="i8", rows="i8", interventions="i8")
 _BATCH_BOATS = 256  # As many as stay in a core's cache.
 _BATCH_TARGETS = 50_000
+_MOST_OVERRUNS = (
+    3  # Each costs the whole time limit, so a planner that always hangs must not be waited for in every run.
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,8 @@ class Voyage:
     interventions: int
     peers: dict[int, Floats] = field(default_factory=dict)
     """The tracks of steered targets, by id."""
+    failure: str = ""
+    """How a planner of one's own failed, on the boat or on a steered target."""
 
 
 def sail(scenarios: Sequence[Scenario], settings: StackSettings, seed: int = 0) -> list[Voyage]:
@@ -39,18 +46,20 @@ def sail(scenarios: Sequence[Scenario], settings: StackSettings, seed: int = 0) 
     for batch in _batches(scenarios):
         lead_in_s = 0.0 if settings.sensors == "ideal" else LISTENING_S
         loaded = World([scenarios[index] for index in batch], settings.vessel, settings.sensors, seed, lead_in_s)
-        voyages.update(zip(batch, _sail_world(loaded, settings), strict=True))
+        sailed = _sail_world(loaded, settings.in_visibility(scenarios[batch[0]].visibility))
+        voyages.update(zip(batch, sailed, strict=True))
     return [voyages[index] for index in range(len(scenarios))]
 
 
 def _batches(scenarios: Sequence[Scenario]) -> Iterator[list[int]]:
-    """Scenarios of like duration together, since a batch takes as many steps as its longest."""
+    """Scenarios of one visibility together, and of like duration, since a batch takes as many steps as its longest."""
     batch: list[int] = []
     boats = most_targets = 0
-    for index in sorted(range(len(scenarios)), key=lambda index: scenarios[index].direct_time_s):
+    for index in sorted(range(len(scenarios)), key=lambda at: (scenarios[at].visibility, scenarios[at].direct_time_s)):
         targets = scenarios[index].targets
         more = 1 + sum(target.route is not None for target in targets)
-        if batch and (boats + more > _BATCH_BOATS or (boats + more) * max(most_targets, len(targets)) > _BATCH_TARGETS):
+        is_full = boats + more > _BATCH_BOATS or (boats + more) * max(most_targets, len(targets)) > _BATCH_TARGETS
+        if batch and (is_full or scenarios[index].visibility != scenarios[batch[0]].visibility):
             yield batch
             batch, boats, most_targets = [], 0, 0
         batch.append(index)
@@ -69,7 +78,11 @@ def _sail_world(loaded: World, settings: StackSettings) -> list[Voyage]:
     q_values, asking = np.zeros((0, ACTIONS), np.float32), np.zeros(len(room), np.int64)
     _get_under_way(packed, world, stack)
     unvalued = np.zeros(ACTIONS, np.float32)
+    planners: dict[int, OwnPlanner] = {}
     while count := _run_to_next_question(packed, world, stack, logs, rows, q_values, unvalued, inputs, asking):
+        if policy.planner:
+            _ask_planners(packed, stack, policy, planners, asking[:count].tolist())
+            continue
         q_values = policy.q_values(inputs[:count])
         if not math.isfinite(q_values.sum()):
             raise InputError(f"{policy.path or policy.name}: gave Q-values that are not finite")
@@ -81,7 +94,25 @@ def _sail_world(loaded: World, settings: StackSettings) -> list[Voyage]:
             voyages[-1].peers[boat_id] = track
         else:
             voyages.append(Voyage(track, length - 1, interventions))
+    voyage_of = (packed.passages["id"] == 0).cumsum() - 1
+    for slot, planner in planners.items():
+        if planner.failure:
+            voyages[voyage_of[slot]] = replace(voyages[voyage_of[slot]], failure=planner.failure)
     return voyages
+
+
+def _ask_planners(
+    packed: PackedScenarios, stack: StackState, policy: Policy, planners: dict[int, OwnPlanner], slots: list[int]
+) -> None:
+    """Each boat has an instance of her own, which writes her order."""
+    for slot in slots:
+        planner = planners[slot] = planners.get(slot) or OwnPlanner(policy)
+        passage, count = packed.passages[slot], stack.counts[slot]
+        route = packed.waypoints[passage["first_waypoint"] : passage["end_waypoint"]]
+        picture = stack.owns[slot], stack.tracks[slot, :count], stack.encounters[slot, :count]
+        planner.decide(stack.decisions[slot], *picture, route, packed.shores)
+        if planner.overran and sum(each.overran for each in planners.values()) >= _MOST_OVERRUNS:
+            raise InputError(f"{planner.failure}, on {_MOST_OVERRUNS} boats. If it needs longer, set its time_limit_s")
 
 
 @kernel

@@ -100,6 +100,7 @@ class Scenario(Document):
     wind: Wind | None = None
     waves: Waves | None = None
     hull: Literal["norrbin", "outboard"] | None = Field(default=None, description="wind or waves imply the outboard")
+    visibility: Literal["good", "restricted"] = "good"
     targets: list[Target] = Field(default_factory=list, max_length=MAX_TARGETS)
 
     @field_validator("targets")
@@ -113,10 +114,10 @@ class Scenario(Document):
             raise ValueError(f"more than the limit of {MAX_STEERED} have a route")
         return targets
 
-    @field_validator("hull", mode="before")
+    @field_validator("hull", "visibility", mode="before")
     @classmethod
-    def _any_case(cls, hull: Any) -> Any:
-        return hull.lower() if isinstance(hull, str) else hull
+    def _any_case(cls, word: Any) -> Any:
+        return word.lower() if isinstance(word, str) else word
 
     @model_validator(mode="after")
     def _can_be_sailed(self) -> Self:
@@ -137,6 +138,10 @@ class Scenario(Document):
         if len(self.targets) * sum(times_s.values()) > MAX_TARGET_HOURS * 3600:
             raise ValueError(f"targets: their number times all routes' hours is over the limit of {MAX_TARGET_HOURS:,}")
         return self
+
+    def in_visibility(self, visibility: str) -> Self:
+        """As it is sailed and judged when the operator says this of the visibility."""
+        return self if visibility == "good" else self.model_copy(update={"visibility": visibility})
 
     @property
     def direct_time_s(self) -> float:

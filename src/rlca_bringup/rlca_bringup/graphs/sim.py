@@ -18,8 +18,7 @@ class SimArguments(ConsoleArguments):
 def prepare(plan: Plan) -> None:
     """Refuse bad files once, before any node starts, and have the nodes agree whichever a parameter file named."""
     simulator, settings = plan.settings["simulator"], plan.settings
-    load_scenario(simulator["scenario"])
-    share_conduct(plan)
+    share_conduct(plan, load_scenario(simulator["scenario"]).visibility)
     load_vessel(simulator["vessel"])
     simulator |= {name: settings["decision"][name] for name in ("policy", "guard", "throttle")}
     simulator["safe_distance_m"] = settings["risk"]["safe_distance_m"]
