@@ -14,4 +14,6 @@ def bar_port_turn(duties: Record, candidates: Record, encounter: Record) -> None
 
 @kernel
 def is_wrong_side(encounter: Record, passes: Record, action: int) -> bool:
-    return roles.passes_astern(encounter.role) and passes.ahead[action] < roles.AHEAD_DISTANCES
+    # Far ahead of a craft that keeps turning is not on her track at all.
+    ahead = roles.AHEAD_DISTANCES / (1.0 + encounter.turns)
+    return roles.passes_astern(encounter.role) and passes.ahead[action] < ahead

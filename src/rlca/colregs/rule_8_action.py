@@ -13,7 +13,7 @@ APPARENT_FOR_S = 22.0
 
 _APPARENT_TURN_RAD = math.radians(34.0)
 _APPARENT_SLOWING = 0.45
-_NOTICE_S, _NOTICE_TIMES = 45.0, 3.0  # The action starts this long before it must have been seen.
+_NOTICE_S, _NOTICE_TIMES = 30.0, 2.0  # The action starts this long before it must have been seen.
 _LATE, _UNCLEAR, _FLIP, _SMALL_STEP = 0.6, 0.7, 1.5, 0.15
 _SIDE_KEPT_S = 10.0
 _LEAST_STEP_RAD = math.radians(18.0)

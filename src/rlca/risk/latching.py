@@ -6,6 +6,7 @@ from rlca.colregs import roles
 from rlca.colregs.rule_8_action import is_apparent, owes_action
 from rlca.compiled import kernel
 from rlca.geometry import cpa, norm, time_to_cpa, wrap
+from rlca.risk.prediction import trusted_for
 from rlca.state import Record, Role, Status
 
 LATCH_HORIZON_S = 3600.0
@@ -18,6 +19,7 @@ _SETTLING_S = 15.0
 _MOST_CRAB_RAD = math.radians(45.0)
 _LEAST_NOTICE_S = 18.0  # A stand-on boat keeps this long for her own turn, however fast she is.
 _NO_RISK_DISTANCES = 1.5
+_TRUSTED_TIMES = 2.0
 
 
 @kernel
@@ -36,6 +38,8 @@ def take_role(encounter: Record, watch: Record, own: Record, track: Record) -> N
     is_turning = abs(own.yaw_rate_radps) > _TURNING_RADPS or encounter.turn_radps != 0.0
     if is_turning or track.tentative or track.velocity_sigma_mps >= roles.KNOWN_VELOCITY_MPS:
         return
+    if encounter.tcpa_s > _TRUSTED_TIMES * trusted_for(encounter, track):
+        return  # She will have turned again long before then.
     conduct, sight_rad = watch.conduct, own.yaw_rad - encounter.bearing_rad
     aspect_rad = wrap(_heading_of(track, own) - sight_rad - math.pi)
     her_speed_mps = norm(track.v_east_mps, track.v_north_mps)
@@ -85,6 +89,8 @@ def keep_role(
 @kernel
 def _is_void(encounter: Record, watch: Record, track: Record, x_m: float, y_m: float) -> bool:
     """Whether the risk is gone by no action of ours: her track has settled, she has turned, or it was our swing."""
+    if encounter.turned_s > encounter.opening_s and encounter.tcpa_s > _TRUSTED_TIMES * trusted_for(encounter, track):
+        return True
     if is_at_risk(encounter, _NO_RISK_DISTANCES) or encounter.range_m < 4.0 * encounter.safe_distance_m:
         return False
     if encounter.provoked or encounter.turned_s > encounter.opening_s:

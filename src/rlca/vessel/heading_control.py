@@ -7,7 +7,7 @@ from rlca.geometry import clamp, norm, wrap
 from rlca.state import Record, Steering
 
 _FASTEST_TURN_RADPS = math.radians(12.0)
-_WORKING_RUDDER = 0.7  # The share of the rudder's range that a steady turn may use.
+_WORKING_RUDDER = 0.95  # The share of the rudder's range that a steady turn may use.
 _LEAST_PACE = 0.4  # Gains stop growing below this share of the reference speed, where the rudder has little bite.
 
 
