@@ -86,7 +86,10 @@ def main() -> None:
     for name, error, logs in zip(("Constant velocity", "Paths"), figures[:2], figures[2:], strict=True):
         lines.append([name, f"{error.mean():.1f}", f"{np.percentile(error, 95):.0f}", f"{logs.mean():.2f}"])
     print(table(lines, "<>>>"), end="\n\n")
-    lines, bins = [["Chance given to a turn", "Turned by over 12°", "Predictions"]], np.digitize(chance, (0.05, 0.1, 0.2, 0.4))
+    lines, bins = (
+        [["Chance given to a turn", "Turned by over 12°", "Predictions"]],
+        np.digitize(chance, (0.05, 0.1, 0.2, 0.4)),
+    )
     for within in (bins == each for each in np.unique(bins)):
         lines.append([f"{chance[within].mean():.0%}", f"{turned[within].mean():.0%}", f"{within.sum():,}"])
     print(table(lines, ">>>"))

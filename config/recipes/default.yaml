@@ -3,7 +3,7 @@ format: 1
 task: clearance
 task_settings:
   model_format: 2
-  traffic: {weekend: 7000, regatta: 3000, mixed: 3000, convergent: 1000, ships: 300, turning: 800, passage: 500, harbour: 300, anchorage: 200}
+  traffic: {weekend: 6000, regatta: 2500, mixed: 3000, convergent: 1000, ships: 300, turning: 800, passage: 500, harbour: 300, anchorage: 200}
   held_out: {weekend: 500, regatta: 300, mixed: 300, harbour: 40}
 network: clearance
 boats: 256
@@ -19,3 +19,4 @@ optimiser:
   batch: 512
   updates_per_step: 0.00390625 # One for each step of all 256 boats.
   max_gradient_norm: 1.0
+bfloat16: true

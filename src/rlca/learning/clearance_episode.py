@@ -19,7 +19,7 @@ from rlca.simulation.packing import PackedScenarios
 from rlca.simulation.world import LISTENING_S, WorldState, approach, launch
 from rlca.state import Floats, Record, Records, layout
 
-COSTS = layout("too_close near comfort_distances aground breach delay change guarded")
+COSTS = layout("too_close near comfort_distances comfort_s aground breach delay change guarded")
 """What each thing costs. Every reward is a cost, so arriving is the best that can happen."""
 
 VARIETY = layout(
@@ -144,7 +144,7 @@ def _cost_of_passing(world: WorldState, stack: StackState, training: Training, s
     for index in range(boat.ships):
         truth = world.truth[slot, index]
         x_m, y_m = truth.east_m - motion.east_m, truth.north_m - motion.north_m
-        if not truth.present or norm(x_m, y_m) > costs.comfort_distances * (_WIDEST_DISTANCE_M + 3.0 * truth.length_m):
+        if not truth.present or norm(x_m, y_m) > 3.0 * (_WIDEST_DISTANCE_M + 3.0 * truth.length_m):
             training.charged[slot, index] = 0.0
             continue
         track.length_m, track.status = truth.length_m, truth.status
@@ -153,8 +153,11 @@ def _cost_of_passing(world: WorldState, stack: StackState, training: Training, s
         back = own.v_east_mps - truth.v_east_mps, own.v_north_mps - truth.v_north_mps
         closest_m, _ = closest_within(*nearest_offset(encounter, x_m, y_m, *back, 1.0), *back, 1.0)
         miss = effective_miss(closest_m / encounter.safe_distance_m, room_gain(track, encounter.safe_distance_m))
-        depth = max(costs.comfort_distances - miss, 0.0) / (costs.comfort_distances - 1.0)
-        due = costs.near * depth**3 + costs.too_close * clamp((1.15 - miss) / 0.25, 0.0, 1.0)
+        # A near miss is counted in seconds of her run, so a slow craft may be passed closer than a fast one.
+        run_m = costs.comfort_s * norm(truth.v_east_mps, truth.v_north_mps)
+        comfort = costs.comfort_distances + min(run_m / encounter.safe_distance_m, 2.0)
+        depth = min(max(comfort - miss, 0.0) / (comfort - 1.0), 1.5)
+        due = costs.near * depth**2 + costs.too_close * clamp((1.15 - miss) / 0.25, 0.0, 1.0)
         if due > training.charged[slot, index]:
             if miss < 1.0 and training.charged[slot, index] < costs.near + 0.6 * costs.too_close:
                 training.failed[1 + training.failed[0] % (len(training.failed) - 1)] = boat.passage

@@ -34,13 +34,14 @@ _TRAINING_SEEDS = 2**33  # Above every seed that evaluation uses, so no training
 class Costs(Document):
     """What each thing costs."""
 
-    too_close: float = Field(default=0.7, ge=0, description="passing within the safe distance")
-    near: float = Field(default=0.5, ge=0, description="passing at it, falling to 0 at comfort_distances")
-    comfort_distances: float = Field(default=3.0, gt=1)
+    too_close: float = Field(default=1.2, ge=0, description="passing within the safe distance")
+    near: float = Field(default=0.3, ge=0, description="passing at it, falling to 0 at a comfortable distance")
+    comfort_distances: float = Field(default=1.3, gt=1, description="that distance, from a target at rest")
+    comfort_s: float = Field(default=5.0, ge=0, description="and as far again as she runs in this time")
     aground: float = Field(default=0.3, ge=0, description="a second within 4 m of the shore")
     breach: float = Field(default=0.03, ge=0, description="a decision that breaks a duty of the COLREGs")
     delay: float = Field(default=0.004, ge=0, description="a second lost, on a passage of five minutes")
-    change: float = Field(default=0.015, ge=0, description="a new order")
+    change: float = Field(default=0.01, ge=0, description="a new order")
     guarded: float = Field(default=0.03, ge=0, description="an order that the guard had to give")
 
     @model_validator(mode="before")
