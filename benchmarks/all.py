@@ -12,6 +12,7 @@ from pathlib import Path
 BENCHMARKS = {
     "graph": [],
     "evaluation": [],
+    "thresholds": [],
     "peers": ["speed"],
     "world": [],
     "limits": [],

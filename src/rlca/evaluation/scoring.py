@@ -2,28 +2,23 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass, field
+from typing import Protocol
 
 import numpy as np
 
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.evaluation import sampling
-from rlca.evaluation.reading import ACTION_DISTANCES, APPARENT_FOR_S, required_distance, role_of
+from rlca.evaluation.duties import CROSSING, EARLY_ACTION, HEAD_ON, NO_PORT_TURN  # noqa: F401
+from rlca.evaluation.duties import HOLD, SAFE_SPEED, TOO_EARLY, Judge, Leg, Ship
+from rlca.evaluation.reading import USUAL, Reading, required_distance
 from rlca.evaluation.tows import crossed_a_tow
-from rlca.simulation.plane import compass, towards
-from rlca.simulation.scenario import ARRIVAL_RADIUS_M, OwnShip, Scenario, Target, Waypoint
-from rlca.state import Floats, Record, Records, Role
+from rlca.simulation.plane import towards
+from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Scenario, Target, Waypoint
+from rlca.state import Floats, Records, Role
 
-EARLY_ACTION = "8_16_early_and_apparent"
-HEAD_ON = "14_starboard_and_port_to_port"
-CROSSING = "15_astern_and_not_to_port"
-HOLD = "17a_hold"
-NO_PORT_TURN = "17c_no_port_turn"
-DUTIES = (EARLY_ACTION, HEAD_ON, CROSSING, HOLD, NO_PORT_TURN)
-
-_GIVE_WAY = {Role.HEAD_ON, Role.CROSSING_GIVE_WAY, Role.OVERTAKING, Role.PRIVILEGED}
-_STAND_ON = {Role.CROSSING_STAND_ON, Role.OVERTAKEN}
+_FOG_SPEED_SHARE = 2 / 3
+_SLOWING_DOWN_S = 30.0
 _ARRIVAL_SLACK_M = 0.5
 _MISSED_WAYPOINT_M = 2 * ARRIVAL_RADIUS_M
 
@@ -50,6 +45,8 @@ class TargetVerdict:
     east_m: float
     north_m: float
     duties: dict[str, bool]
+    unjudged: str = ""
+    """Why no duty was judged, although there was a risk of collision."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +58,8 @@ class Verdict:
     time_ratio: float | None
     distance_ratio: float | None
     rudder_deg_per_min: float
+    general_duties: dict[str, bool] = field(default_factory=dict)
+    """Those that are owed to no one ship."""
 
     @property
     def clean(self) -> bool:
@@ -78,42 +77,48 @@ class Verdict:
     @property
     def duties(self) -> list[tuple[str, bool]]:
         """Each duty and whether it was held. Holding course is one duty, however many ships it is owed to."""
-        owed = [duty for target in self.targets for duty in target.duties.items()]
-        return [duty for duty in owed if duty[0] != HOLD] + [duty for duty in owed if duty[0] == HOLD][:1]
+        owed = [duty for target in self.targets for duty in target.duties.items()] + list(self.general_duties.items())
+        holds = [held for duty, held in owed if duty == HOLD]
+        return [duty for duty in owed if duty[0] != HOLD] + [(HOLD, all(holds))] * bool(holds)
 
-
-class _Opening(NamedTuple):
-    role: Role
-    tcpa_s: float
-    last_moment_s: float  # When the TCPA has run down to the action time.
+    @property
+    def unjudged(self) -> int:
+        """How many targets brought a risk of collision but no duty that could fairly be judged."""
+        return sum(bool(target.unjudged) for target in self.targets)
 
 
 def score(
-    scenario: Scenario, voyage: Sailed, safe_distance_m: float = SAFE_DISTANCE_M, own_length_m: float = 0.0
+    scenario: Scenario,
+    voyage: Sailed,
+    safe_distance_m: float = SAFE_DISTANCE_M,
+    own_length_m: float = 0.0,
+    reading: Reading = USUAL,
+    *,
+    throttle: bool = False,
 ) -> Verdict:
-    """The verdict on a voyage, with `safe_distance_m` as the safe distance between small craft."""
+    """The verdict on a voyage, with `safe_distance_m` as the safe distance between small craft.
+
+    A safe speed is asked only of a boat that is known to have a `throttle`.
+    """
     sizes_m = float(safe_distance_m), float(own_length_m)
     own, track = scenario.own, np.ascontiguousarray(voyage.track, np.float64)
     end_s = max(float(sailed[-1, 0]) for sailed in (track, *voyage.peers.values()))
     fixes = [true_fixes(target, voyage, end_s) for target in scenario.targets]
     distances_m = [required_distance(float(target.length_m), *sizes_m) for target in scenario.targets]
-    openings = [_opening(own, *ship) for ship in zip(scenario.targets, fixes, distances_m, strict=True)]
+    in_fog, is_fixed = _in_fog(scenario), _opening_fixes_duties(scenario)
+    samples = sampling.samples_of(track, smoothed=not is_fixed)
+    passings = _watch(samples, fixes, distances_m)
 
-    samples, port_turn_s, change_s = _sample(track, own.speed_mps, scenario.route)
-    act_by_s = [max(opening.last_moment_s, opening.tcpa_s / 2) for opening in openings]
-    passings = _watch(samples, fixes, distances_m, act_by_s)
-    duties: list[dict[str, bool]] = [{} for _ in openings]
-    if has_duties(scenario):
-        held = _held_course(openings, passings, change_s)
-        duties = [_duties(o.role, passing, port_turn_s, held) for o, passing in zip(openings, passings, strict=True)]
+    ships = list(map(Ship, fixes, distances_m, (target.status != "power" for target in scenario.targets)))
+    is_slow = in_fog and _usual_top_speed_mps(track) <= reading.safe_speed_share * own.speed_mps
+    legs = _legs(samples, scenario, own.speed_mps * (_FOG_SPEED_SHARE if is_slow else 1.0))
+    judge = Judge(samples, legs, ships, reading, in_fog=in_fog, is_fixed=is_fixed)
+    general = {SAFE_SPEED: is_slow if in_fog and throttle else None, TOO_EARLY: judge.waited()}
+    general_duties = {duty: bool(held) for duty, held in general.items() if held is not None}
     targets = [
-        TargetVerdict(target.id, opening.role, distance_m, closest_m, closest_s, position.real, position.imag, owed)
-        for target, opening, owed, (distance_m, closest_m, closest_s, position) in zip(
-            scenario.targets,
-            openings,
-            duties,
-            passings[["safe_distance_m", "closest_m", "closest_s", "position"]].tolist(),
-            strict=True,
+        TargetVerdict(target.id, role, safe_m, closest_m, closest_s, place.real, place.imag, duties, unjudged)
+        for target, (role, duties, unjudged), (safe_m, closest_m, closest_s, place) in zip(
+            scenario.targets, judge.owed(), passings.tolist(), strict=True
         )
     ]
 
@@ -122,7 +127,8 @@ def score(
     faults = {"too_close": _too_close(passings), "not_arrived": not arrived}
     faults["missed_a_waypoint"] = arrived and not _followed_route(samples, own, scenario.route, _MISSED_WAYPOINT_M)
     faults["crossed_a_tow"] = crossed_a_tow(samples, scenario.targets, fixes)
-    faults |= {duty: True for owed in duties for duty, held in owed.items() if not held}
+    for owed in (*(target.duties for target in targets), general_duties):
+        faults |= {duty: True for duty, held in owed.items() if not held}
     faults |= _peer_faults(scenario, voyage, fixes, distances_m)
     steps = np.abs(track[1:] - track[:-1])
     return Verdict(
@@ -133,12 +139,19 @@ def score(
         if arrived
         else None,
         rudder_deg_per_min=float(steps[:, 5].sum()) * 60 / max(duration_s, 1.0),
+        general_duties=general_duties,
     )
 
 
-def has_duties(scenario: Scenario) -> bool:
-    """Whether the opening geometry fixes the boat's duties: one leg, still water, and steady targets."""
-    return len(scenario.route) == 1 and not scenario.current and not any(t.track or t.route for t in scenario.targets)
+def _in_fog(scenario: Scenario) -> bool:
+    return getattr(scenario, "visibility", None) == "restricted"
+
+
+def _opening_fixes_duties(scenario: Scenario) -> bool:
+    """With one leg, open and still water, and steady targets in sight, any later risk is of the boat's own making."""
+    is_disturbed = scenario.current or scenario.wind or scenario.waves or _in_fog(scenario)
+    is_open = len(scenario.route) == 1 and not getattr(scenario, "chart", None)
+    return is_open and not is_disturbed and not any(target.track or target.route for target in scenario.targets)
 
 
 def true_fixes(target: Target, voyage: Sailed, end_s: float) -> Floats:
@@ -155,38 +168,23 @@ def _point(place: Waypoint | Target) -> complex:
     return complex(place.east_m, place.north_m)
 
 
-def _opening(own: OwnShip, target: Target, fixes: Floats, distance_m: float) -> _Opening:
-    """The boat's role at time 0. A ship that is not there yet, or that will pass clear, puts none on her."""
-    position, velocity = _point(target), towards(target.course_deg, target.speed_mps)
-    if target.track:
-        leg = int(np.searchsorted(fixes[:, 0], 0.0, side="right"))
-        if not 0 < leg < len(fixes):
-            return _Opening(Role.NONE, 0.0, 0.0)
-        (start_s, *start), (end_s, *end) = target.track[leg - 1 : leg + 1]
-        velocity = (complex(*end) - complex(*start)) / (end_s - start_s)
-        position = complex(*start) - velocity * start_s
-    offset, closing = position - _point(own), velocity - towards(own.heading_deg, own.speed_mps)
-    tcpa_s = -(offset * closing.conjugate()).real / max(abs(closing) ** 2, 1e-9)
-    if tcpa_s <= 0 or abs(offset + closing * tcpa_s) >= distance_m:
-        role = Role.NONE
-    else:
-        bearings_deg = _off_bow_deg(offset, own.heading_deg), _off_bow_deg(-offset, compass(velocity))
-        role = role_of(*bearings_deg, round(abs(velocity), 9), target.status)
-    return _Opening(role, tcpa_s, tcpa_s - ACTION_DISTANCES * distance_m / own.speed_mps)
+def _usual_top_speed_mps(track: Floats) -> float:
+    """Once she has had time to slow down, and less the moments when a wave carried her."""
+    speeds_mps = track[track[:, 0] >= _SLOWING_DOWN_S, 4]
+    return float(np.quantile(speeds_mps, 0.9)) if len(speeds_mps) else 0.0
 
 
-def _off_bow_deg(vector: complex, heading_deg: float) -> float:
-    return (compass(vector) - heading_deg + 180) % 360 - 180
+def _legs(samples: Records, scenario: Scenario, speed_mps: float) -> list[Leg]:
+    """Each leg that she began. It begins as she comes near the waypoint before."""
+    own, route = scenario.own, scenario.route
+    turns = max(_turns(samples, own, route, _MISSED_WAYPOINT_M), _turns(samples, own, route), key=len)
+    starts_s = [index * sampling.SAMPLE_S for index in (0, *turns)]
+    return [Leg(start_s, _point(goal), speed_mps) for start_s, goal in zip(starts_s, route, strict=False)]
 
 
-def _sample(track: Floats, cruise_mps: float, route: Sequence[Waypoint]) -> tuple[Records, float, float]:
-    samples = np.empty(math.ceil(track[-1, 0] / sampling.SAMPLE_S) + 1, sampling.SAMPLE)
-    return samples, *sampling.sample(track, cruise_mps, _point(route[0]), samples)
-
-
-def _watch(samples: Records, fixes: list[Floats], distances_m: list[float], act_by_s: list[float] | float) -> Records:
+def _watch(samples: Records, fixes: list[Floats], distances_m: list[float]) -> Records:
     passings = np.zeros(len(fixes), sampling.PASSING)
-    passings["safe_distance_m"], passings["act_by_s"] = distances_m, act_by_s
+    passings["safe_distance_m"] = distances_m
     for rows, passing in zip(fixes, passings, strict=True):
         sampling.watch(samples, rows, passing)
     return passings
@@ -196,42 +194,25 @@ def _too_close(passings: Records) -> bool:
     return bool((passings["closest_m"] < passings["safe_distance_m"]).any())
 
 
-def _held_course(openings: list[_Opening], passings: Records, change_s: float) -> bool | None:
-    """Rule 17(a): whether the first change waited until the boat was free to act. None where she has other duties."""
-    if {opening.role for opening in openings} - _STAND_ON - {Role.NONE}:
-        return None
-    last_moment_s = min((opening.last_moment_s for opening in openings if opening.role in _STAND_ON), default=0.0)
-    return bool(change_s > last_moment_s or change_s >= passings["close_quarters_s"].min(initial=math.inf))
-
-
-def _duties(role: Role, passing: Record, port_turn_s: float, held_course: bool | None) -> dict[str, bool]:
-    kept_off_port = bool(port_turn_s >= passing["closest_s"])
-    duties = {}
-    if role in _GIVE_WAY:
-        duties[EARLY_ACTION] = bool(passing["shown_s"] >= APPARENT_FOR_S)
-    if role is Role.HEAD_ON:
-        duties[HEAD_ON] = kept_off_port and bool(passing["to_port"])
-    if role is Role.CROSSING_GIVE_WAY:
-        duties[CROSSING] = kept_off_port and not passing["crossed_ahead"]
-    if role in _STAND_ON and held_course is not None:
-        duties[HOLD] = held_course
-    if role is Role.CROSSING_STAND_ON:
-        duties[NO_PORT_TURN] = kept_off_port
-    return duties
-
-
-def _followed_route(samples: Records, start: Waypoint | Target, route: Sequence[Waypoint], most_m: float = 0.0) -> bool:
-    """Whether the boat came within `most_m` (or a quarter of a leg) of each waypoint, and ended at the last."""
-    positions, previous, reached = samples["position"], _point(start), 0
+def _turns(samples: Records, start: Waypoint | Target, route: Sequence[Waypoint], most_m: float = 0.0) -> list[int]:
+    """The sample at which she came within `most_m` (or a quarter of a leg) of each turning point, while she did."""
+    positions, previous, reached, turns = samples["position"], _point(start), 0, list[int]()
     for corner in map(_point, route[:-1]):
         reach_m, ahead = most_m or max(ARRIVAL_RADIUS_M, abs(corner - previous) / 4), 512
         # Looking a growing way ahead keeps a long route's cost in proportion to its length.
         while not (near := np.abs(positions[reached : reached + ahead] - corner) <= reach_m).any():
             if reached + ahead >= len(positions):
-                return False
+                return turns
             reached, ahead = reached + ahead, 2 * ahead
         previous, reached = corner, reached + int(near.argmax())
-    return bool(abs(positions[-1] - _point(route[-1])) <= ARRIVAL_RADIUS_M + _ARRIVAL_SLACK_M)
+        turns.append(reached)
+    return turns
+
+
+def _followed_route(samples: Records, start: Waypoint | Target, route: Sequence[Waypoint], most_m: float = 0.0) -> bool:
+    """Whether the boat came near each waypoint in turn, and ended at the last."""
+    has_ended = abs(samples[-1]["position"] - _point(route[-1])) <= ARRIVAL_RADIUS_M + _ARRIVAL_SLACK_M
+    return bool(has_ended) and len(_turns(samples, start, route, most_m)) == len(route) - 1
 
 
 def _peer_faults(scenario: Scenario, voyage: Sailed, fixes: list[Floats], distances_m: list[float]) -> dict[str, bool]:
@@ -240,7 +221,7 @@ def _peer_faults(scenario: Scenario, voyage: Sailed, fixes: list[Floats], distan
     for index, peer in enumerate(scenario.targets):
         if peer.route and peer.id in voyage.peers:
             track = np.ascontiguousarray(voyage.peers[peer.id], np.float64)
-            samples, _, _ = _sample(track, peer.speed_mps, peer.route)
-            too_close |= _too_close(np.delete(_watch(samples, fixes, distances_m, 0.0), index))
+            samples = sampling.samples_of(track, smoothed=False)
+            too_close |= _too_close(np.delete(_watch(samples, fixes, distances_m), index))
             astray |= not _followed_route(samples, peer, peer.route)
     return {"peer_too_close": too_close, "peer_not_arrived": astray}

@@ -8,7 +8,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rlca.evaluation.scoring import DUTIES, Verdict
+from rlca.evaluation.duties import DUTIES
+from rlca.evaluation.scoring import Verdict
 
 CONFIDENCE = 0.95
 ALL_SUITES = "all suites"
@@ -31,6 +32,7 @@ class Run(NamedTuple):
     rudder_deg_per_min: float
     decisions: int
     interventions: int
+    unjudged: int = 0
 
     @classmethod
     def of(cls, suite: str, scenario: str, policy: str, verdict: Verdict, decisions: int, interventions: int) -> Self:
@@ -48,6 +50,7 @@ class Run(NamedTuple):
             rudder_deg_per_min=verdict.rudder_deg_per_min,
             decisions=int(decisions),
             interventions=int(interventions),
+            unjudged=verdict.unjudged,
         )
 
     @property
@@ -84,7 +87,10 @@ class Mean:
 
 @dataclass(frozen=True)
 class Summary:
-    """One policy on one suite. `rules` has, for each duty, the runs that held it among those that owed it."""
+    """One policy on one suite. `rules` has, for each duty, the runs that held it among those that owed it.
+
+    `unjudged` counts the targets that brought a risk of collision, but no duty that could fairly be judged.
+    """
 
     suite: str
     policy: str
@@ -97,6 +103,7 @@ class Summary:
     rules: dict[str, Rate]
     duties: int
     duties_held: int
+    unjudged: int
     least_margin: float | None
     time_ratio: Mean | None
     distance_ratio: Mean | None
@@ -157,6 +164,7 @@ def _summary(suite: str, policy: str, runs: list[Run]) -> Summary:
         rules={duty: rate(owed[duty] - faults[duty], owed[duty]) for duty in DUTIES if owed[duty]},
         duties=sum(len(run.duties) for run in runs),
         duties_held=sum(run.duties_held for run in runs),
+        unjudged=sum(run.unjudged for run in runs),
         least_margin=least_margin if math.isfinite(least_margin) else None,
         time_ratio=mean([run.time_ratio for run in runs if run.time_ratio is not None]),
         distance_ratio=mean([run.distance_ratio for run in runs if run.distance_ratio is not None]),

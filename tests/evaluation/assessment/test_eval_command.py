@@ -9,7 +9,7 @@ import pytest
 from rlca import resources
 from rlca.cli import main
 from rlca.evaluation import runner
-from rlca.evaluation.scoring import DUTIES
+from rlca.evaluation.duties import DUTIES
 from rlca.simulation.plane import towards
 from rlca.simulation.scenarios import load_scenario, save_scenario
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rlca.evaluation.scoring import EARLY_ACTION, HEAD_ON
+from rlca.evaluation.duties import EARLY_ACTION, HEAD_ON
 from rlca.evaluation.summary import Run, mean, rate, summarise
 from rlca.evaluation.tables import figures
 
