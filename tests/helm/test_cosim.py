@@ -7,14 +7,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from rehearsing import LANXIN, empty_sea
+from rehearsing import CATAMARAN, LANXIN, empty_sea
 
 from rlca.decision.policies.policy import load_policy
 from rlca.decision.settings import StackSettings
 from rlca.helm.cosim import Cosim, read_lines
 from rlca.navigation.mission import Mission
 from rlca.navigation.route_file import load_route
-from rlca.simulation.rig.boat import Rig
+from rlca.simulation.rig.boat import Fault, Rig, TimedFault
 from rlca.simulation.rig.wiring import write_passage
 
 EXAMPLE = Path(__file__).parents[2] / "examples/own_simulator.py"
@@ -23,10 +23,10 @@ EXAMPLE = Path(__file__).parents[2] / "examples/own_simulator.py"
 class Outsider:
     """The rig as somebody else's simulator. It never sends the sentences that it `lacks`."""
 
-    def __init__(self, folder, route=(3000, 3000), start_s=0.0, lacks=()):
-        self.rig = Rig(empty_sea(route), LANXIN)
+    def __init__(self, folder, route=(3000, 3000), start_s=0.0, lacks=(), vessel=LANXIN, by_heading=False):
+        self.rig, self.by_heading = Rig(empty_sea(route), vessel), by_heading
         route_file, area = write_passage(self.rig, folder)
-        settings = StackSettings(LANXIN, load_policy("vo"), sensors="realistic")
+        settings = StackSettings(vessel, load_policy("vo"), sensors="realistic")
         self.cosim = Cosim(settings, Mission(load_route(route_file), 5.6, str(area), join=True))
         self.start_s, self.lacks, self.steps, self.answers = start_s, lacks, 0, []
 
@@ -43,7 +43,9 @@ class Outsider:
             late_s = uneven.uniform(0, 0.05) if uneven else 0
             answer = json.loads(self.cosim.take(f"STEP {self.start_s + self.steps / 10 + late_s:.3f}"))
             self.answers.append(answer)
-            if answer["rudder_deg"] is not None:
+            if self.by_heading and answer["heading_deg"] is not None:
+                self.rig.order_heading(math.radians(90 - answer["heading_deg"]), answer["speed_mps"])
+            elif answer["rudder_deg"] is not None:
                 self.rig.order(math.radians(answer["rudder_deg"]), answer["speed_mps"])
         return self.answers[-1]
 
@@ -69,6 +71,20 @@ def test_an_early_engage_waits_for_whatever_instruments_there_are(tmp_path, lack
     assert outsider.rig.simulator.voyage(0, 0).track[-1, 3] == pytest.approx(45, abs=5)
 
 
+@pytest.mark.parametrize("vessel", [LANXIN, CATAMARAN], ids=["ordinary file", "autopilot's file"])
+@pytest.mark.parametrize("listens", [True, False])
+def test_a_hull_with_its_own_autopilot_a_slow_compass_and_no_rsa_is_steered_and_watched(tmp_path, vessel, listens):
+    outsider = Outsider(tmp_path, lacks=("RSA", "HTD", "ROT"), vessel=vessel, by_heading=True)
+    outsider.rig.compass_steps = 6
+    outsider.rig.timed_faults = [] if listens else [TimedFault(Fault.RUDDER_STUCK, 0)]
+    outsider.run(4)
+    answer = outsider.run(15, "ENGAGE", uneven=random.Random(1))
+    assert answer["reason"] == ("following the route" if listens else "heading not following its order")
+    assert (answer["rudder_deg"] is None) == (vessel is CATAMARAN)
+    outsider.run(20)
+    assert outsider.rig.simulator.voyage(0, 0).track[-1, 3] == pytest.approx(45 * listens, abs=8)
+
+
 def test_a_refused_engage_does_not_move_the_rudder_later(tmp_path):
     outsider = Outsider(tmp_path, lacks=("HDT",))
     outsider.run(11, "ENGAGE")
@@ -85,7 +101,9 @@ def test_the_watchdog_runs_and_a_spare_engage_does_not_clear_its_fault(tmp_path,
     outsider.lacks = (lost,)
     outsider.run(5, "ENGAGE")
     outsider.lacks = ()
-    orders = {"rudder_deg": 0.0, "speed_mps": 0.0, "heading_deg": None}
+    held_deg = outsider.answers[-1]["heading_deg"]
+    assert 5 < held_deg < 50
+    orders = {"rudder_deg": 0.0, "speed_mps": 0.0, "heading_deg": held_deg}
     assert outsider.run(4) == {"mode": "fault", "reason": reason, "stop": True, **orders}
 
 

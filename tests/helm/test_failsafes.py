@@ -21,7 +21,7 @@ from rlca.state import ORDER, blank
         (Fault.FIX_LOST, "fix lost", 10.2),
         (Fault.FIX_INVALID, "fix lost", 10.2),
         (Fault.HEADING_LOST, "heading lost", 2),
-        (Fault.HEADING_SLOW, "heading slower than 2 Hz", 4.5),
+        (Fault.HEADING_SLOW, "heading slower than 1.6 Hz", 4.5),
         (Fault.FEEDBACK_LOST, "rudder feedback lost", 4.7),
         (Fault.TRAFFIC_SILENT, "traffic link silent", 10.2),
         (Fault.LINK_DOWN, "steering link down", 0.2),

@@ -63,24 +63,24 @@ def test_an_order_survives_htc(degrees):
 
 def test_udp_carries_orders_and_feedback_and_notices_a_missing_listener():
     with bound(socket.SOCK_DGRAM) as server:
-        gear = open_gear(f"udp://127.0.0.1:{server.getsockname()[1]}", "", LANXIN)
+        gear = open_gear(f"udp://127.0.0.1:{server.getsockname()[1]}", "")
         until(lambda: not problem(gear))
-        gear.send(PORT_TEN, 3.0)
+        gear.send(PORT_TEN)
         data, sender = server.recvfrom(100)
         assert data == PORT_TEN_HTC
         server.sendto(f"{encode.hdt(5)}\r\n{encode.rsa(-3)}\r\n".encode(), sender)
         assert until(lambda: gear.poll(0)) == [encode.rsa(-3)]
     with closing(gear):
-        assert "nothing listens" in until(lambda: (gear.send(SAFE, 0), problem(gear))[1])
+        assert "nothing listens" in until(lambda: (gear.send(SAFE), problem(gear))[1])
 
 
 def test_tcp_is_down_when_its_server_goes():
     with bound(socket.SOCK_STREAM) as server:
         server.listen()
-        gear = open_gear(f"tcp://127.0.0.1:{server.getsockname()[1]}", "", LANXIN)
+        gear = open_gear(f"tcp://127.0.0.1:{server.getsockname()[1]}", "")
         with server.accept()[0] as peer:
             until(lambda: not problem(gear))
-            gear.send(PORT_TEN, 3.0)
+            gear.send(PORT_TEN)
             assert peer.recv(100) == PORT_TEN_HTC
     with closing(gear):
         assert "steering link down" in until(lambda: problem(gear))
@@ -90,10 +90,10 @@ def test_a_serial_port_shared_with_fusion_is_written_but_not_read():
     ours, theirs = os.openpty()
     tty.setraw(theirs)
     url = f"serial://{os.ttyname(theirs)}?baud=4800"
-    with closing(open_gear(url, url, LANXIN)) as gear:
+    with closing(open_gear(url, url)) as gear:
         until(lambda: not problem(gear))
         os.write(ours, b"$AGRSA\n")
-        gear.send(PORT_TEN, 3.0)
+        gear.send(PORT_TEN)
         assert os.read(ours, 100) == PORT_TEN_HTC
         assert until(lambda: os.read(theirs, 100)) == b"$AGRSA\n"
     os.close(ours)
@@ -120,13 +120,13 @@ def test_only_the_operators_heartbeat_counts():
     assert wants_stop(encode.sentence("AIHBT", 60, "A", 1)) is None
 
 
-def test_mavlink_orders_a_turn_and_a_speed_and_tells_a_person_from_a_failsafe():
+def test_mavlink_orders_a_heading_and_a_speed_and_tells_a_person_from_a_failsafe():
     mavlink = pytest.importorskip("pymavlink.dialects.v20.ardupilotmega")
     codec = mavlink.MAVLink(None, srcSystem=7, srcComponent=1)
     with bound(socket.SOCK_STREAM) as server:
         server.listen()
         steering = f"mavlink+tcp://127.0.0.1:{server.getsockname()[1]}"
-        with closing(open_gear(steering, "", LANXIN)) as gear, server.accept()[0] as peer:
+        with closing(open_gear(steering, "")) as gear, server.accept()[0] as peer:
 
             def beat(base_mode, mode):
                 """As Rover does: a surface boat, ArduPilot, and mode 15 for Guided."""
@@ -135,16 +135,25 @@ def test_mavlink_orders_a_turn_and_a_speed_and_tells_a_person_from_a_failsafe():
             until(lambda: "no heartbeat" in problem(gear))
             until(lambda: (beat(1, 15), problem(gear))[1] == "the autopilot is not armed")
             until(lambda: not (beat(129, 15), problem(gear))[1])
-            gear.send(Command(math.radians(10), 4.0), 5.6)
+            asked = []
+            until(lambda: asked.extend(codec.parse_buffer(peer.recv(1000)) or ()) or len(asked) == 3)
+            assert {(ask.command, ask.param1, ask.param2) for ask in asked} == {
+                (511, 30, 1e5),
+                (511, 33, 5e5),
+                (511, 24, 5e5),
+            }
+            gear._asked_s = math.inf  # Only orders follow.
+            gear.send(Command(0.1, 4.0, yaw_rad=math.radians(90 - 200)))
             (order,) = codec.parse_buffer(peer.recv(100))
             assert (order.get_type(), order.target_system) == ("SET_POSITION_TARGET_LOCAL_NED", 7)
-            assert (order.coordinate_frame, order.type_mask, order.vx, order.vy) == (8, 0b0101_1100_0111, 4, 0)
-            assert order.yaw_rate + 1.1 * order.yaw_rate**3 == pytest.approx(0.71 * math.radians(10))
+            # On a southerly heading too, x must be positive, or Rover goes astern.
+            assert (order.coordinate_frame, order.type_mask, order.vx, order.vy) == (1, 0b1001_1100_0111, 4, 0)
+            assert math.degrees(order.yaw) == pytest.approx(200)
 
             helm = Helm([gear], LANXIN, HelmSettings(steering=steering))
             helm.stop(time.monotonic())
             (order,) = codec.parse_buffer(peer.recv(100))
-            assert (order.vx, order.yaw_rate) == (0, 0)
+            assert (order.type_mask, order.vx, order.yaw_rate) == (0b0101_1100_0111, 0, 0)
             beat(129, 0)
             until(lambda: (problem(gear), gear.overridden)[1])
             helm.tick(time.monotonic(), time.time())

@@ -58,6 +58,8 @@ def test_dead_reckoning_follows_a_turn_with_a_warning(boat):
 )
 def test_three_seconds_without_feedback_or_heartbeats_are_no_fault_even_in_a_turn(boat, link, fault):
     boat = engaged(boat(empty_sea((3000, 0)), heartbeat="ros", **link))
+    boat.rig.keeps_own_reports = False  # The compass and the GNSS have a link of their own.
+    boat.run(2)
     inject(boat, fault, 3)
     assert until_it_leaves(boat, longest_s=15) >= 15
 
@@ -122,7 +124,7 @@ def test_a_runaway_is_caught_in_waves(boat, tide_mps):
 
 @pytest.mark.parametrize(
     ("fault", "reason", "within_s"),
-    [(Fault.RUDDER_STUCK, "rudder not following", 12), (Fault.LINK_DOWN, "no heartbeat from an ArduPilot", 4.7)],
+    [(Fault.RUDDER_STUCK, "heading not following", 12), (Fault.LINK_DOWN, "heading lost", 2.2)],
 )
 def test_mavlink_faults_are_caught_in_waves(boat, fault, reason, within_s):
     boat = boat(rig=Rig(in_tide(0, (3000, 0)), LANXIN, conditions=WAVES), **MAVLINK)

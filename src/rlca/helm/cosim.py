@@ -9,25 +9,29 @@ from typing import IO
 
 from rlca.decision.settings import StackSettings
 from rlca.helm.boat_stack import LINK, BoatStack
-from rlca.helm.gear.link import Gear
+from rlca.helm.gear.link import Gear, Takes
 from rlca.helm.modes import Mode
 from rlca.helm.settings import ROS, HelmSettings
 from rlca.navigation.mission import Mission
 from rlca.sensing.nmea.sentences import MAX_LINE
-from rlca.state import Record, Steering
+from rlca.units import compass_from_yaw
 
 ENGAGE_WAITS_S = 10.0
 """How long an ENGAGE waits for the helm to be ready. Any later, and the rudder would seem to move unasked."""
 
 _LONGEST_GAP_S = 60.0  # A longer step, like a step back, is a jump of the simulator's clock.
 _MOST_SENTENCES = 100_000  # In one step. The oldest are dropped.
+_NORTH_HOLDS_S = 10.0
 _IDLE = Mode.STANDBY, Mode.STOPPED, Mode.FAULT
 
 
 class _AnswerGear(Gear):
-    """The answers are the link. Until the simulator sends RSA, the boat's turn is the feedback."""
+    """The answers are the link. Until the simulator sends RSA, the boat's heading is the feedback."""
 
-    carries_speed = steers_by_turn_rate = True
+    carries_speed = True
+
+    def __init__(self, has_rudder: bool) -> None:
+        self.takes = Takes.RUDDER_OR_HEADING if has_rudder else Takes.HEADING
 
     def problem(self, now_s: float) -> str:
         return ""
@@ -39,11 +43,11 @@ class Cosim:
     def __init__(self, settings: StackSettings, mission: Mission) -> None:
         # A simulator's receivers are on this link by definition, so an empty sea with no VDO is no reason to refuse.
         helm_settings = HelmSettings(throttle=ROS, speed_mps=mission.cruise_mps, traffic_link=LINK)
-        self.stack = BoatStack(_AnswerGear(), settings, mission, helm_settings)
+        self.stack = BoatStack(_AnswerGear(settings.vessel.autopilot is None), settings, mission, helm_settings)
         self._sentences: deque[str] = deque(maxlen=_MOST_SENTENCES)
         self._now_s, self._their_s = 0.0, math.nan
         self._is_asked, self._engage_until_s, self._refusal = False, -math.inf, ""
-        self._heading: tuple[Record | None, float | None] = None, None
+        self._north_rad, self._north_s = 0.0, -math.inf
 
     def take(self, line: str) -> str | None:
         """Take any line, and return the JSON that answers it if it is a STEP."""
@@ -70,7 +74,6 @@ class Cosim:
         self._their_s, stack = their_s, self.stack
         stack.hear(self._sentences, self._now_s)
         self._sentences.clear()
-        stack.helm.gear.steers_by_turn_rate = stack.helm.inputs.rudder_read_s == -math.inf
         self._engage()
         stack.steer(self._now_s, their_s)
         return ""
@@ -93,27 +96,26 @@ class Cosim:
     def _answer(self, complaint: str) -> str:
         helm = self.stack.helm
         command = None if helm.mode is Mode.STANDBY else helm.command
+        by_rudder = None if helm.gear.takes is Takes.HEADING else command
         return json.dumps(
             {
                 "mode": helm.mode,
                 "reason": "; ".join(filter(None, (helm.account, self._refusal, complaint))),
                 "stop": helm.wants_stop,
-                "rudder_deg": command and round(math.degrees(command.rudder_rad), 3) + 0.0,
+                "rudder_deg": by_rudder and round(math.degrees(by_rudder.rudder_rad), 3) + 0.0,
                 "speed_mps": command and round(command.speed_mps, 3),
-                "heading_deg": None if helm.mode in _IDLE else self._heading_deg(),
+                "heading_deg": command and self._heading_deg(command.yaw_rad),
             }
         )
 
-    def _heading_deg(self) -> float | None:
-        """None while the order is a rudder angle."""
-        inputs, frame = self.stack.helm.inputs, self.stack.pipeline.fusion.frame
-        order, own = inputs.order, inputs.own
-        if order is None or frame is None or order["steering"] != Steering.HEADING:
+    def _heading_deg(self, yaw_rad: float | None) -> float | None:
+        own, frame = self.stack.helm.inputs.own, self.stack.pipeline.fusion.frame
+        if yaw_rad is None or frame is None:
             return None
-        if order is not self._heading[0]:
-            degrees = frame.compass(order["yaw_rad"], *frame.to_geodetic(own["east_m"], own["north_m"]))
-            self._heading = order, round(degrees, 2) % 360.0
-        return self._heading[1]
+        if self._now_s - self._north_s > _NORTH_HOLDS_S:
+            place = frame.to_geodetic(own["east_m"], own["north_m"])
+            self._north_rad, self._north_s = float(frame.true_north_rad(*place)), self._now_s
+        return round(compass_from_yaw(yaw_rad - self._north_rad), 2) % 360.0
 
 
 def read_lines(stream: IO[bytes]) -> Iterator[str]:

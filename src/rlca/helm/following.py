@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rlca.state import Record
 from rlca.vessel.description import Vessel
 
+HEADING_ASTRAY = "heading not following its order"
 RUDDER_ASTRAY = "rudder not following its order"
 OVERDUE_FIX_S = 1.5
 """Past this age a fix at 1 Hz has been missed."""
@@ -85,7 +86,46 @@ class TurnWatch:
         self._astray_since_s = min(self._astray_since_s, now_s) if astray else math.inf
 
     def problem(self, now_s: float) -> str:
-        return RUDDER_ASTRAY if now_s - self._astray_since_s >= self._patience_s else ""
+        return HEADING_ASTRAY if now_s - self._astray_since_s >= self._patience_s else ""
+
+
+class HeadingWatch:
+    """For an autopilot: the heading must be near its order, or be on its way there, however slowly it is tuned."""
+
+    _TOLERANCE_RAD, _NARROW_RAD, _PROGRESS_RAD = map(math.radians, (22, 10, 6))
+    _WAVES_S = 2.0  # Smoothed over this time, yawing in waves is less than the progress that is asked for.
+
+    def __init__(self, lag_s: float) -> None:
+        self._patience_s = 6.0 + lag_s
+        self._yaw_rad = self._time_s = math.nan
+        self.reset()
+
+    def reset(self) -> None:
+        self._astray_since_s, self._astray_rad, self._side, self._was_swinging = math.inf, 0.0, 0.0, False
+
+    def see_yaw(self, now_s: float, yaw_rad: float) -> None:
+        if math.isnan(self._yaw_rad):
+            self._yaw_rad, self._time_s = yaw_rad, now_s
+        dt_s, self._time_s = now_s - self._time_s, now_s
+        self._yaw_rad += math.remainder(yaw_rad - self._yaw_rad, math.tau) * dt_s / (dt_s + self._WAVES_S)
+
+    def hear(self, now_s: float, order_rad: float, *, narrow: bool) -> None:
+        """`narrow` is for when all has been done to bring the boat to her heading."""
+        error_rad = math.remainder(order_rad - self._yaw_rad, math.tau)
+        side, gained_rad = math.copysign(1, error_rad), self._side * (self._yaw_rad - self._astray_rad)
+        if abs(error_rad) <= (self._NARROW_RAD if narrow else self._TOLERANCE_RAD):
+            self._astray_since_s = math.inf
+        elif self._astray_since_s > now_s or side != self._side or gained_rad > self._PROGRESS_RAD:
+            self._astray_since_s, self._astray_rad, self._side, self._was_swinging = now_s, self._yaw_rad, side, False
+        elif gained_rad < -math.pi / 2:  # In a tight circle she would be on her way again too soon.
+            self._astray_since_s = -math.inf
+        else:
+            self._was_swinging |= gained_rad < -self._PROGRESS_RAD
+
+    def problem(self, now_s: float) -> str:
+        """A swing the other way has to be stopped first, which takes as long again."""
+        patience_s = self._patience_s * (1 + self._was_swinging)
+        return HEADING_ASTRAY if now_s - self._astray_since_s >= patience_s else ""
 
 
 class _Way(NamedTuple):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rlca.decision.answers import Readiness
 from rlca.helm.following import OVERDUE_FIX_S
-from rlca.helm.gear.link import Gear
+from rlca.helm.gear.link import Gear, Takes
 from rlca.helm.settings import GHOST_LINK, MISSED_REPORTS_S, HelmSettings
 from rlca.helm.watchdog import Input, JumpWatch, LinkTimes, TrafficWatch
 from rlca.state import OWN, Record, Steering, blank
@@ -32,7 +32,7 @@ class Inputs:
         self._links, self._gear, self._needs_heartbeat = links, links[0], bool(limits.heartbeat)
         self.own: Record = blank(OWN, rudder_rad=math.nan)
         self.order: Record | None = None
-        self.arrived = False
+        self.arrived = self._has_own = False
         self.rejected = 0
         self._wall = JumpWatch("clock", limits.clock_jump_s)
         self._gnss_time = JumpWatch("GNSS clock", 1, is_count=True)
@@ -53,6 +53,18 @@ class Inputs:
     def rudder_read_s(self) -> float:
         return self._rudder.heard_s
 
+    @property
+    def takes(self) -> Takes:
+        """What steers the boat. A far end that gets both a rudder angle and a heading shows which by sending RSA."""
+        if self._gear.takes is not Takes.RUDDER_OR_HEADING:
+            return self._gear.takes
+        return Takes.HEADING if self.rudder_read_s == -math.inf else Takes.RUDDER
+
+    def has_heading(self, now_s: float) -> bool:
+        """Whether `own` holds a heading that a compass has given lately."""
+        streams = self._state, self._heading
+        return self._has_own and not any(stream.problem(now_s, MISSED_REPORTS_S) for stream in streams)
+
     def state_is_fresh(self, now_s: float) -> bool:
         return not self._state.problem(now_s)
 
@@ -63,7 +75,7 @@ class Inputs:
         valid = all(math.isfinite(own[field]) for field in _OWN_FIELDS) and math.isfinite(water_speed(own))
         self._state.hear(made_s, flaw="" if valid else "not finite")
         if valid:
-            self.own = own
+            self.own, self._has_own = own, True
         return valid
 
     def see_health(self, health: "Health", made_s: float, now_s: float) -> bool:
@@ -117,7 +129,7 @@ class Inputs:
         """What she would ride through, but does not set out with."""
         if self._fusion.problem(now_s):
             return []
-        streams = [self._fix] if self._gear.steers_by_turn_rate else [self._fix, self._rudder]
+        streams = [self._fix, self._rudder] if self.takes is Takes.RUDDER else [self._fix]
         alive = [stream for stream in streams if not stream.problem(now_s)]
         return list(filter(None, (stream.problem(now_s, MISSED_REPORTS_S) or stream.slowness() for stream in alive)))
 
@@ -136,8 +148,7 @@ class Inputs:
     def dockside_problems(self, now_s: float) -> list[str]:
         """The same for a sweep of the rudder at the dock."""
         moving = math.hypot(self.own["v_east_mps"], self.own["v_north_mps"]) > _DOCKSIDE_MPS
-        unreachable = "this link cannot order a rudder angle" if self._gear.steers_by_turn_rate else ""
-        return [problem for problem in (*self._always(now_s), "the boat is moving" * moving, unreachable) if problem]
+        return [problem for problem in (*self._always(now_s), "the boat is moving" * moving) if problem]
 
     def _under_way(self, now_s: float, last: str) -> list[str]:
         return [problem for problem in (*self._always(now_s), self._traffic.problem(now_s), last) if problem]
@@ -154,7 +165,7 @@ class Inputs:
             instruments = [self._fix.problem(now_s), heading]
             if not any(instruments):
                 instruments.append(self._state.problem(now_s, patience_s))  # It comes with each heading.
-            if not self._gear.steers_by_turn_rate:
+            if self.takes is Takes.RUDDER:
                 instruments.append(self._rudder.problem(now_s))
         heartbeat = self._heartbeat.problem(now_s) if self._needs_heartbeat else ""
         watches: tuple[JumpWatch | Gear, ...] = (self._wall, self._gnss_time, self._position, *self._links)

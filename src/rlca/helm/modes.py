@@ -5,29 +5,24 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from rlca.helm.following import RudderWatch, SpeedWatch, TurnWatch
-from rlca.helm.gear.link import SAFE, Command, Gear
+from rlca.helm.control import Control
+from rlca.helm.gear.link import SAFE, Command, Gear, Takes
 from rlca.helm.inputs import Inputs
 from rlca.helm.settings import SEND_PERIOD_S, HelmSettings
 from rlca.helm.takeover import HOLDS_S, Takeover
 from rlca.helm.trials import Trial, TrialError, make_trial
 from rlca.state import ORDER, Record, Steering, blank
 from rlca.vessel.description import Vessel
-from rlca.vessel.heading_control import water_speed
-from rlca.vessel.rudder_loop import RudderLoop
 
 if TYPE_CHECKING:
     from rlca.sensing.health import Health
-
-_LONGEST_STEP_S = 0.3
-_DROPPED_OUT = "the autopilot is not in rudder mode"
 
 
 class Mode(StrEnum):
     STANDBY = "standby"  # Nothing is sent.
     ENGAGED = "engaged"  # The decision node's orders are sent.
     TRIAL = "trial"  # A commissioning trial's are.
-    STOPPED = "stopped"  # Rudder amidships and speed zero, as asked.
+    STOPPED = "stopped"  # Rudder amidships, or the heading held, and speed zero, as asked.
     FAULT = "fault"  # The same, unasked, with an alarm.
 
 
@@ -57,21 +52,15 @@ class Helm:
         has_throttle = settings.throttle or settings.throttle_link
         self._lacking = self._unnamed + ([] if has_throttle else ["no throttle link (or say throttle:=manual)"])
         self._stop_held, self._remote_stop_s = False, -math.inf
-        self._throttle_link = settings.throttle_link
         self._on_change, self._on_send = on_change, on_send
         self.mode, self.reason = Mode.STANDBY, "started"
         self.command: Command | None = None
         """What was last sent, or in standby what would have been."""
         self._trial: Trial | None = None
-        self._takeover = Takeover()
-        self._steered_s = self._prompted_s = self._due_s = self._dropped_out_s = -math.inf
+        self._takeover = Takeover(self.gear.takes)
+        self._prompted_s = self._due_s = self._dropped_out_s = -math.inf
         self._alarms: list[str] = []
-        if vessel:
-            self._rudder_loop = RudderLoop(vessel)
-            tolerance_rad, patience_s = math.radians(settings.rudder_tolerance_deg), settings.rudder_patience_s
-            self._rudder_watch = RudderWatch(vessel, tolerance_rad, patience_s)
-            self._turn_watch = TurnWatch(vessel, settings.speed_mps, patience_s)
-            self._speed_watch = SpeedWatch(vessel, settings.speed_mps, settings.speed_tolerance_mps)
+        self._control = Control(self.gear, self.inputs, vessel, settings) if vessel else None
 
     @property
     def wants_stop(self) -> bool:
@@ -108,6 +97,10 @@ class Helm:
         busy = [f"the helm is in {self.mode} mode"] if self.mode in _STEERING else []
         lacking = [] if trial.dockside else self._lacking
         problems = [*self._trial_problems(trial, now_s), *self.inputs.doubts(now_s)]
+        # A rate of turn stands in for a rudder angle under way, and a heading stands in for neither.
+        takes = self.inputs.takes
+        if takes is not Takes.RUDDER and (trial.dockside or (takes is Takes.HEADING and not trial.by_heading)):
+            problems.append("this link cannot order a rudder angle: use the trial steps")
         refusals = [*busy, *lacking, *self._barred(now_s), *problems]
         if not refusals:
             self._trial = trial
@@ -150,12 +143,12 @@ class Helm:
         said_s = made_s - health.autopilot_age_s
         self.see_override("the autopilot's override", health.autopilot_override, now_s)
         self._takeover.see_mode(health.autopilot_mode, said_s)
-        if self.mode in _STEERING and self._takeover.out_of_rudder_mode(now_s):
+        if self.mode in _STEERING and self._takeover.out_of_mode(now_s):
             problem = self.gear.problem(now_s)
             if problem or not self._takeover.switched_by_hand(now_s):
-                self.fault(now_s, problem or _DROPPED_OUT)
+                self.fault(now_s, problem or self._takeover.dropped_out)
             else:
-                self._enter(Mode.STANDBY, f"manual takeover: {_DROPPED_OUT}", now_s)
+                self._enter(Mode.STANDBY, f"manual takeover: {self._takeover.dropped_out}", now_s)
                 self._dropped_out_s = now_s
 
     def see_own(self, own: Record, made_s: float, now_s: float) -> None:
@@ -181,7 +174,9 @@ class Helm:
             self._run_trial(now_s)
         elif self.mode in (Mode.STANDBY, Mode.ENGAGED):
             order = self.inputs.order
-            self.command = None if order is None or self._vessel is None else self._steer(order, now_s)
+            self.command = None if order is None else self._steer(order, now_s)
+        else:
+            self.command = self._safe(now_s)
         if self.mode is mode and mode is not Mode.STANDBY:  # Entering a halt has sent its order already.
             self._send(self.command or SAFE, now_s)
 
@@ -195,8 +190,7 @@ class Helm:
             if now_s - self._dropped_out_s < HOLDS_S and (problem := self.gear.problem(now_s)):
                 self.fault(now_s, problem)
             return
-        watches = self._rudder_watch, self._turn_watch, self._speed_watch
-        problems += filter(None, [watch.problem(now_s) for watch in watches])
+        problems += self._control.problems(now_s) if self._control else []
         if problems:
             self.fault(now_s, problems[0])
         elif self.mode is Mode.ENGAGED and self.inputs.arrived:
@@ -204,71 +198,55 @@ class Helm:
 
     def _stopping_alarms(self, now_s: float) -> list[str]:
         """An order of zero is not the last word: a throttle stick beats it, and a kill relay can fail."""
-        if self.mode is Mode.STANDBY or self._vessel is None:
-            return []
-        if self.inputs.state_is_fresh(now_s):
-            self._speed_watch.hear(now_s, 0.0, self.inputs.own)
-        return ["the boat is not slowing"] if self._speed_watch.keeps_going(now_s) else []
+        keeps_going = self.mode is not Mode.STANDBY and self._control and self._control.keeps_going(now_s)
+        return ["the boat is not slowing"] if keeps_going else []
 
     def _run_trial(self, now_s: float) -> None:
         trial = self._trial
         assert trial is not None
         try:
-            rudder_rad = trial.order(self.inputs.own, now_s)
+            angle_rad = trial.order(self.inputs.own, now_s)
         except TrialError as error:
             return self.fault(now_s, f"{trial.name}: {error}")
         if trial.result:
             self._enter(Mode.STOPPED, f"{trial.name}: {trial.result}", now_s)
         elif trial.dockside:
-            self.command = Command(rudder_rad, 0.0, stop=True)  # A step, so that the gear shows its own rate.
+            self.command = Command(angle_rad, 0.0, stop=True)  # A step, so that the gear shows its own rate.
+        elif trial.by_heading:
+            self.command = self._steer(blank(ORDER, yaw_rad=angle_rad, speed_mps=self._cruise_mps), now_s)
         else:
-            order = blank(ORDER, rudder_rad=rudder_rad, speed_mps=self._cruise_mps, steering=Steering.RUDDER)
+            order = blank(ORDER, rudder_rad=angle_rad, speed_mps=self._cruise_mps, steering=Steering.RUDDER)
             self.command = self._steer(order, now_s)
 
-    def _steer(self, order: Record, now_s: float) -> Command:
-        assert self._vessel is not None
-        own = self.inputs.own
-        speed_mps, speed_order_mps = water_speed(own), min(float(order["speed_mps"]), self._cruise_mps)
-        dt_s, self._steered_s = min(now_s - self._steered_s, _LONGEST_STEP_S), now_s
-        rudder_rad = self._rudder_loop.steer(own, order, dt_s)
-        limit_rad = self._vessel.rudder_limit_rad(speed_mps)
-        if abs(rudder_rad) > limit_rad:
-            rudder_rad = math.copysign(limit_rad, rudder_rad)
-            self._rudder_loop.reset(rudder_rad)
-        if self.mode is not Mode.STANDBY:
-            if self.gear.steers_by_turn_rate:
-                self._turn_watch.hear(now_s, rudder_rad, float(own["yaw_rad"]), min(speed_mps, speed_order_mps))
-            else:
-                self._rudder_watch.hear(now_s, rudder_rad, self.gear.feedback_rad(own), self.inputs.rudder_read_s)
-            if self._throttle_link:
-                self._speed_watch.hear(now_s, speed_order_mps, own)
-        return Command(rudder_rad, speed_order_mps)
+    def _steer(self, order: Record, now_s: float) -> Command | None:
+        return self._control.steer(order, now_s, is_sent=self.mode is not Mode.STANDBY) if self._control else None
+
+    def _safe(self, now_s: float) -> Command:
+        return self._control.safe(now_s) if self._control else SAFE
 
     def _send(self, command: Command, now_s: float) -> None:
-        if not math.isfinite(command.rudder_rad):
+        if not math.isfinite(command.rudder_rad + command.yaw_rate_radps + (command.yaw_rad or 0.0)):
             return self.fault(now_s, "rudder order not finite")
         takeover = self._takeover
         takeover.note_order(now_s)
         # A person may steer a boat that is being stopped. Only a link that also stops her goes on ordering.
-        taken = self.mode in _HALTED and (takeover.overrides(now_s) or takeover.out_of_rudder_mode(now_s))
+        taken = self.mode in _HALTED and (takeover.overrides(now_s) or takeover.out_of_mode(now_s))
         if taken and not self.gear.carries_speed:
             self._on_send(command, b"")
         else:
-            self._on_send(command, self.gear.send(command, water_speed(self.inputs.own)))
+            self._on_send(command, self.gear.send(command))
 
     def _enter(self, mode: Mode, reason: str, now_s: float) -> None:
         if mode is Mode.STANDBY or (mode in _STEERING and self.mode in _HALTED):
             self._takeover.stop_sending()
         if mode is not Mode.TRIAL:
             self._trial = None
-        if mode in _STEERING:
-            feedback_rad = self.gear.feedback_rad(self.inputs.own)
-            self._rudder_loop.reset(feedback_rad if math.isfinite(feedback_rad) else 0.0)  # No jerk on taking over.
-        if self._vessel:
-            for watch in (self._rudder_watch, self._turn_watch, self._speed_watch):
-                watch.reset()
+        if self._control:
+            self._control.reset(now_s)
+            if mode in _STEERING and self.mode not in _STEERING:
+                self._control.take_over()
         self.mode, self.reason, self._alarms, self._dropped_out_s = mode, reason, [], -math.inf
-        self.command = SAFE if mode in _HALTED else None
+        self.command = self._safe(now_s) if mode in _HALTED else None
         if self.command:
             self._send(self.command, now_s)
         self._on_change(mode, reason)

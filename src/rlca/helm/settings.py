@@ -5,17 +5,25 @@ from typing import Literal
 from pydantic import Field
 
 from rlca.documents import Document
+from rlca.helm.gear.link import Takes
 
 TRIAL_SPEED_MPS = 2.5
 BOAT_SAFE_DISTANCE_M = 50.0
 SEND_PERIOD_S = 0.1
 MISSED_REPORTS_S = 4.5
 """Long enough for three reports in a row to be lost at 1 Hz."""
-MAVLINK_PREFIX = "mavlink+"
+HTC, APB, PYPILOT, MAVLINK = PROTOCOLS = "htc", "apb", "pypilot", "mavlink"
 ROS = "ros"
 """In place of a link's URL: a topic, for a driver of the user's own."""
+TOPIC_LINKS = {ROS: Takes.RUDDER, f"{ROS}+turn_rate": Takes.TURN_RATE, f"{ROS}+heading": Takes.HEADING}
 GHOST_LINK = "ghosts"
 """The name under which fusion hears virtual ships."""
+
+
+def split_steering(steering: str) -> tuple[str, str]:
+    """The protocol and the URL in PROTOCOL+URL. A bare URL is HTC's."""
+    protocol, _, url = steering.partition("+")
+    return (protocol.lower(), url) if url and protocol.lower() in PROTOCOLS else (HTC, steering)
 
 
 class Limits(Document):
@@ -31,7 +39,7 @@ class Limits(Document):
         default=MISSED_REPORTS_S, ge=0.2, le=60, description="longest wait for the operator"
     )
     least_rate_hz: float = Field(default=0.7, ge=0, le=50, description="slowest fixes and feedback to engage on")
-    least_heading_rate_hz: float = Field(default=2.0, ge=0, le=50, description="slowest headings")
+    least_heading_rate_hz: float = Field(default=1.6, ge=0, le=50, description="slowest headings; pypilot's are 1.7 Hz")
     traffic_timeout_s: float = Field(default=10.0, ge=2, le=600, description="for a traffic link with a pulse")
     quiet_traffic_timeout_s: float = Field(default=560.0, ge=2, le=3600, description="for one with only targets")
     rudder_tolerance_deg: float = Field(default=4.0, ge=1, le=20, description="allowed gap of feedback from order")
@@ -42,7 +50,9 @@ class Limits(Document):
 
 class HelmSettings(Limits):
     vessel: str = Field(default="", description="a built-in vessel or a vessel file; needed to engage")
-    steering: str = Field(default="", description="a URL for NMEA HTC, mavlink+URL for ArduPilot, or ros for a topic")
+    steering: str = Field(
+        default="", description="URL (HTC), apb+URL, pypilot+URL, mavlink+URL, ros, ros+turn_rate or ros+heading"
+    )
     throttle: Literal["", "manual", "ros"] = Field(
         default="", description="manual: a person holds the throttle and kill cord; ros: a driver; empty: MAVLink"
     )
@@ -55,4 +65,4 @@ class HelmSettings(Limits):
     @property
     def throttle_link(self) -> bool:
         """Whether speed orders reach the engine."""
-        return self.throttle == ROS or (not self.throttle and self.steering.startswith(MAVLINK_PREFIX))
+        return self.throttle == ROS or (not self.throttle and split_steering(self.steering)[0] == MAVLINK)

@@ -1,4 +1,4 @@
-"""Commissioning trials: bounded programmes of rudder orders that the helm runs in place of the policy."""
+"""Commissioning trials: bounded programmes of orders that the helm runs in place of the policy."""
 
 import math
 from abc import ABC, abstractmethod
@@ -20,10 +20,10 @@ class TrialError(Exception):
 
 
 class Trial(ABC):
-    """`order` gives the rudder angle wanted now, until `result` says how the trial went."""
+    """`order` gives the rudder angle wanted now, or the yaw if `by_heading`, until `result` says how the trial went."""
 
     name: str
-    dockside = False
+    dockside = by_heading = False
 
     def __init__(self, vessel: Vessel, angle_rad: float) -> None:
         self.vessel, self.angle_rad = vessel, angle_rad
@@ -129,7 +129,28 @@ class TurningCircles(_Manoeuvre):
         return [(self.angle_rad, math.tau), (-self.angle_rad, math.pi), (-self.angle_rad / 2, 0.0)]
 
 
-TRIALS: dict[str, type[Trial]] = {trial.name: trial for trial in (Sweep, ZigZag, TurningCircles)}
+class Steps(Trial):
+    """For a boat with an autopilot: small changes of heading show its lag, and large ones its fastest turn."""
+
+    name = "steps"
+    by_heading = True
+    _HEADINGS_DEG = (0, 20, -10, 10, 100, 10, -80, 0)  # To starboard of the first.
+    _HOLD_S = 30.0
+
+    def __init__(self, vessel: Vessel, angle_rad: float) -> None:
+        super().__init__(vessel, angle_rad)
+        self._first_rad = math.nan
+
+    def _order(self, own: Record, elapsed_s: float) -> float:
+        if math.isnan(self._first_rad):
+            self._first_rad = float(own["yaw_rad"])
+        leg = math.ceil((elapsed_s - _STRAIGHT_RUN_S) / self._HOLD_S)
+        if leg >= len(self._HEADINGS_DEG):
+            self.result, leg = f"done in {elapsed_s:.0f} s", -1
+        return self._first_rad - math.radians(self._HEADINGS_DEG[leg])
+
+
+TRIALS: dict[str, type[Trial]] = {trial.name: trial for trial in (Sweep, ZigZag, TurningCircles, Steps)}
 
 
 def make_trial(name: str, vessel: Vessel, angle_deg: float) -> Trial:

@@ -91,8 +91,8 @@ class HelmNode(Stage[HelmParameters]):
     def _make_helm(self) -> Helm:
         settings = self.settings
         vessel = load_vessel(settings.vessel) if settings.vessel else None
-        check_steering(settings.steering, settings.nmea)
-        links = [] if settings.steering == ROS else [open_gear(settings.steering, settings.nmea, vessel)]
+        check_steering(settings.steering, settings.nmea, vessel)
+        links = [] if settings.steering == ROS else [open_gear(settings.steering, settings.nmea)]
         if self._driver:
             links.append(DriverGear(self._driver.get_subscription_count))
         return Helm(links, vessel, settings, on_change=self._changed, on_send=self._record)

@@ -3,21 +3,35 @@
 import importlib.util
 
 from rlca.errors import InputError
-from rlca.helm.gear.link import Gear
-from rlca.helm.settings import MAVLINK_PREFIX, ROS
+from rlca.helm.gear.apb import ApbGear
+from rlca.helm.gear.htc import HtcGear
+from rlca.helm.gear.link import Gear, Takes
+from rlca.helm.gear.wire import Connect
+from rlca.helm.settings import HTC, MAVLINK, PROTOCOLS, PYPILOT, TOPIC_LINKS, split_steering
 from rlca.sensing.nmea.links import Link, parse_url, split_urls
 from rlca.vessel.description import Vessel
 
 
-def check_steering(steering: str, nmea: str) -> None:
+def check_steering(steering: str, nmea: str, vessel: Vessel | None = None) -> None:
     """Refuse a link that could never work."""
-    listened = list(map(parse_url, split_urls(nmea)))
-    if steering and not steering.startswith("file:") and any(link.scheme == "file" for link in listened):
+    listened, (protocol, url) = list(map(parse_url, split_urls(nmea))), split_steering(steering)
+    if steering and not url.startswith("file:") and any(link.scheme == "file" for link in listened):
         raise InputError(f"{steering}: a played log must not steer a boat: leave steering out, or make it a file")
-    if steering in ("", ROS):
+    if not steering:
         return
-    address = parse_url(steering.removeprefix(MAVLINK_PREFIX))
-    if steering.startswith(MAVLINK_PREFIX):
+    if steering not in TOPIC_LINKS and "+" in url.partition(":")[0]:
+        known = [*(f"{name}+URL" for name in PROTOCOLS), *TOPIC_LINKS]
+        raise InputError(f"{steering}: no such steering link ({', '.join(known)})")
+    takes_rudder = TOPIC_LINKS[steering] is Takes.RUDDER if steering in TOPIC_LINKS else protocol == HTC
+    if vessel and vessel.autopilot and takes_rudder:
+        raise InputError(
+            f"{steering}: this link orders a rudder angle, and {vessel.name} has an autopilot in place of a rudder:"
+            " use apb+URL, pypilot+URL, mavlink+URL, ros+heading or ros+turn_rate"
+        )
+    if steering in TOPIC_LINKS:
+        return
+    address = parse_url(url)
+    if protocol == MAVLINK:
         if importlib.util.find_spec("pymavlink") is None:
             raise InputError(f"{steering}: needs pymavlink: pip install '.[mavlink]' in RLCA's folder")
         if address in listened:
@@ -28,18 +42,22 @@ def check_steering(steering: str, nmea: str) -> None:
         raise InputError(f"{steering}: nmea has the same port at another baud rate")
 
 
-def open_gear(steering: str, nmea: str, vessel: Vessel | None) -> Gear:
+def open_gear(steering: str, nmea: str) -> Gear:
     """The gear behind a URL. Opening it sends nothing."""
-    if not steering.startswith(MAVLINK_PREFIX):
-        from rlca.helm.gear.htc import HtcGear
+    if not steering:
+        return Gear()
+    protocol, url = split_steering(steering)
+    sending = protocol != MAVLINK or not url.lower().startswith("udp:")  # ArduPilot sends to a port that listens.
+    listen = parse_url(url) not in map(parse_url, split_urls(nmea))
+    return make_gear(protocol, lambda receive: Link(url, receive, sending=sending), listen=listen)
 
-        return (
-            HtcGear(steering, listen=parse_url(steering) not in map(parse_url, split_urls(nmea)))
-            if steering
-            else Gear()
-        )
-    from rlca.helm.gear.mavlink import MavlinkGear
 
-    url = steering.removeprefix(MAVLINK_PREFIX)
-    sending = not url.lower().startswith("udp:")
-    return MavlinkGear(lambda receive: Link(url, receive, sending=sending), vessel) if vessel else Gear()
+def make_gear(protocol: str, connect: Connect, *, listen: bool = True) -> Gear:
+    """The gear that speaks a protocol, over any wire."""
+    if protocol == MAVLINK:
+        from rlca.helm.gear.mavlink import MavlinkGear
+
+        return MavlinkGear(connect)
+    if protocol == HTC:
+        return HtcGear(connect, listen=listen)
+    return ApbGear(connect, listen=listen, over_ground=protocol == PYPILOT)

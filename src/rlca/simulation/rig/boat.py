@@ -15,13 +15,15 @@ from rlca.errors import InputError
 from rlca.helm import heartbeat
 from rlca.helm.gear.htc import MANUAL_MODE, RUDDER_MODE
 from rlca.sensing.nmea import encode
+from rlca.sensing.nmea.decode import decode
 from rlca.sensing.nmea.sentences import find_sentence
+from rlca.sensing.reports import Report, Skipped
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.simulator import START_UTC_S, STEPS_A_SECOND, Simulator
 from rlca.state import blank
-from rlca.units import KNOT_MPS
+from rlca.units import KNOT_MPS, yaw_from_compass
 from rlca.vessel import hull
-from rlca.vessel.description import Vessel
+from rlca.vessel.description import Autopilot, Vessel
 
 # A transponder reports its own ship each second, which shows it alive in an empty sea. This one has no GNSS.
 _OWN_REPORT = encode.vdm_position(200_999_999, 91, 181, 0, 0, class_b=True, own=True)
@@ -51,6 +53,7 @@ class Fault(StrEnum):
 
 
 _DEAF = Fault.RUDDER_STUCK, Fault.OVERRIDE, Fault.MANUAL_MODE, Fault.AUTOPILOT_FAILSAFE
+_OWN_KINDS = "RMC", "HDT", "ROT"
 _SILENCES = {
     "RMC": Fault.FIX_LOST,
     "HDT": Fault.HEADING_LOST,
@@ -92,6 +95,13 @@ def _htd(override: bool, mode: str) -> str:
     return encode.sentence("AGHTD", "VA"[override], "", "", mode, *[""] * 13)
 
 
+def _reports(line: str) -> list[Report]:
+    try:
+        return decode(find_sentence(line))
+    except Skipped:
+        return []
+
+
 def parse_timed_fault(text: str) -> TimedFault:
     """`NAME@START` or `NAME@START+DURATION`, in seconds."""
     parts = re.fullmatch(r"(\w+)@(\d+\.?\d*)(?:\+(\d+\.?\d*))?", text)
@@ -119,9 +129,21 @@ class Rig:
         self.simulator = Simulator(scenario, vessel, sensors=sensors, seed=seed)
         self.rudder_order_rad, self.speed_order_mps = 0.0, scenario.own.speed_mps
         self.orders, self.conditions = 0, conditions
-        self.has_nmea_gear = True
-        """Whether RSA and HTD are sent. An ArduPilot boat has neither."""
+        self.yaw_order_rad: float | None = None
+        """The heading that the boat's own autopilot holds, if it is steering."""
+        self.autopilot_offset_rad = 0.0
+        """The yaw that the autopilot believes, less the boat's."""
+        self.reports_rudder, self.steering_mode = vessel.autopilot is None, RUDDER_MODE
+        """Whether RSA is sent, and the mode in HTD. With no mode there is no HTD."""
+        self.compass_steps = 1
+        self.keeps_own_reports = False
+        """Whether the compass and the GNSS are the autopilot's, and go to `own_reports` in place of the sentences."""
+        self.own_reports: list[Report] = []
         self.sog_mps = scenario.own.speed_mps
+        self.yaw_rad = self.course_rad = yaw_from_compass(scenario.own.heading_deg)
+        self._rate_radps = 0.0
+        # The autopilot's lag and rate of turn are the vessel file's, or else those of a yacht's.
+        self._autopilot = vessel.autopilot or Autopilot(turn_rate_degps=8.0, lag_s=4.0)
         self._random = random.Random(seed)
         self._losing: dict[str, bool] = {}
         self._steps, self._utc_s = 0, utc_s
@@ -148,11 +170,18 @@ class Rig:
 
     def order(self, rudder_rad: float, speed_mps: float | None = None) -> None:
         """An order reaches the gear. HTC has no speed, so the throttle stays where it is."""
+        self._take_order(rudder_rad, None, speed_mps)
+
+    def order_heading(self, yaw_rad: float, speed_mps: float | None = None) -> None:
+        """An order reaches the autopilot."""
+        self._take_order(self.rudder_order_rad, yaw_rad, speed_mps)
+
+    def _take_order(self, rudder_rad: float, yaw_rad: float | None, speed_mps: float | None) -> None:
         self.orders += 1
         if self.loses("order"):
             return
         if not any(map(self.has, _DEAF)):
-            self.rudder_order_rad = rudder_rad
+            self.rudder_order_rad, self.yaw_order_rad = rudder_rad, yaw_rad
         if speed_mps is not None and not self.has(Fault.SPEED_IGNORED):
             self.speed_order_mps = speed_mps
 
@@ -167,20 +196,46 @@ class Rig:
             # The simulator's first fix is a second away, and the last at the dock may be nearly a second old.
             parting = [self._fix_at_dock()] if self._steps > 1 and self.simulator.time_s == 0 else []
             throttle_mps = 2 * self.scenario.own.speed_mps if self.has(Fault.RUNAWAY) else self.speed_order_mps
+            self._hold_heading()
             self.simulator.step(self.rudder_order_rad, throttle_mps)
+            self._read_compass(self.simulator.readings.lines)
             lines, self._particulars = [*parting, *self._particulars, *self.simulator.readings.lines], []
         if whole_second and self.conditions.transponder:
             lines.append(_OWN_REPORT)
-        if self._steps % 2 == 0:
-            mode = MANUAL_MODE if self.has(Fault.MANUAL_MODE) else RUDDER_MODE
+        if self._steps % 2 == 0 and self.steering_mode:
+            mode = MANUAL_MODE if self.has(Fault.MANUAL_MODE) else self.steering_mode
             lines.append(_htd(self.has(Fault.OVERRIDE), "S" if self.has(Fault.AUTOPILOT_FAILSAFE) else mode))
-        return [spoilt for line in lines if (spoilt := self._spoil(line, whole_second))]
+        lines = [spoilt for line in lines if (spoilt := self._spoil(line, whole_second))]
+        if self.keeps_own_reports:
+            self.own_reports = [report for line in lines if line[3:6] in _OWN_KINDS for report in _reports(line)]
+            return [line for line in lines if line[3:6] not in _OWN_KINDS]
+        return lines
 
     def heartbeat(self) -> str:
         """What a chase boat sends in this step, if anything."""
         if self._steps % 2 or self.has(Fault.HEARTBEAT_LOST) or self.loses("HBT"):
             return ""
         return heartbeat.hbt(self._steps // 2, stop=self.has(Fault.REMOTE_STOP))
+
+    def _read_compass(self, lines: list[str]) -> None:
+        """The autopilot has its own compass, so no fault of the instruments reaches it."""
+        for line in lines:
+            if line[3:6] == "HDT":
+                self.yaw_rad = yaw_from_compass(float(line.split(",")[1]) + self.vessel.compass_offset_deg)
+            elif line[3:6] == "ROT":
+                self._rate_radps = math.radians(float(line.split(",")[1]) / 60)
+            elif line[3:6] == "RMC":
+                self.course_rad = yaw_from_compass(float(line.split(",")[8]))
+
+    def _hold_heading(self) -> None:
+        """Turn in proportion to the error, and damp a sluggish hull. A person who takes over holds the rudder still."""
+        if self.yaw_order_rad is None or any(map(self.has, _DEAF)):
+            return
+        error_rad = math.remainder(self.yaw_rad + self.autopilot_offset_rad - self.yaw_order_rad, math.tau)
+        most_radps = math.radians(self._autopilot.turn_rate_degps)
+        rate_radps = min(max(error_rad / self._autopilot.lag_s, -most_radps), most_radps)
+        rate_radps += (rate_radps - self._rate_radps) * (self.vessel.t_s > 1)
+        self.rudder_order_rad = self.vessel.rudder_for_turn_rad(rate_radps, self.scenario.own.speed_mps)
 
     def _lie_still(self, whole_second: bool) -> list[str]:
         hull.respond(self._at_dock, self._hull, self.rudder_order_rad, 0.0, hull.STEP_S)
@@ -193,7 +248,9 @@ class Rig:
 
     def _spoil(self, line: str, whole_second: bool) -> str:
         kind = line[3:6]
-        if self.loses(kind) or (kind in ("HTD", "RSA") and not self.has_nmea_gear):
+        if self.loses(kind) or (kind == "RSA" and not self.reports_rudder):
+            return ""
+        if kind in ("HDT", "ROT") and self._steps % self.compass_steps:
             return ""
         if kind in _SILENCES and self.has(_SILENCES[kind]):
             return ""

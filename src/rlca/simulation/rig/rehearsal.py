@@ -2,49 +2,66 @@
 
 import math
 from collections.abc import Callable
+from typing import Self
 
 from rlca.decision.policies.policy import Policy
 from rlca.decision.settings import StackSettings
 from rlca.helm.boat_stack import BoatStack
-from rlca.helm.gear.link import Command, Gear
+from rlca.helm.gear.link import Command, Gear, Takes
+from rlca.helm.gear.opening import make_gear
 from rlca.helm.heartbeat import wants_stop
-from rlca.helm.settings import BOAT_SAFE_DISTANCE_M, MAVLINK_PREFIX, HelmSettings
+from rlca.helm.settings import BOAT_SAFE_DISTANCE_M, HTC, TOPIC_LINKS, HelmSettings, split_steering
 from rlca.navigation.mission import Mission
+from rlca.simulation.rig.autopilot import FarEnd, far_end
 from rlca.simulation.rig.boat import Fault, Rig
 from rlca.simulation.simulator import STEPS_A_SECOND
 from rlca.vessel.description import Vessel
 
 
 class _DirectGear(Gear):
-    def __init__(self, rig: Rig, carries_speed: bool) -> None:
-        self._rig, self.carries_speed = rig, carries_speed
+    """A driver that is wired straight to the rig."""
 
-    def send(self, command: Command, speed_mps: float) -> bytes:
-        if not self._rig.has(Fault.LINK_DOWN):
-            self._rig.order(command.rudder_rad, command.speed_mps if self.carries_speed else None)
+    def __init__(self, rig: Rig, takes: Takes, carries_speed: bool) -> None:
+        self._rig, self.takes, self.carries_speed = rig, takes, carries_speed
+        if takes is not Takes.RUDDER:
+            rig.reports_rudder, rig.steering_mode = False, ""
+
+    def send(self, command: Command) -> bytes:
+        rig, speed_mps = self._rig, command.speed_mps if self.carries_speed else None
+        if rig.has(Fault.LINK_DOWN):
+            return b""
+        if command.yaw_rad is not None:
+            rig.order_heading(command.yaw_rad, speed_mps)
+        elif self.takes is Takes.TURN_RATE:
+            rig.order(rig.vessel.rudder_for_turn_rad(-command.yaw_rate_radps, rig.sog_mps), speed_mps)
+        else:
+            rig.order(command.rudder_rad, speed_mps)
         return b""
 
     def problem(self, now_s: float) -> str:
         return "steering link down" if self._rig.has(Fault.LINK_DOWN) else ""
 
 
-class _MavlinkWire:
-    """A link with the rig's ArduPilot boat at its far end. Like UDP, it gives no sign of being cut."""
+class _Wire:
+    """A link with one of the rig's autopilots at its far end. Like UDP, it gives no sign of being cut."""
 
     connected, problem, refused_s = True, "", -math.inf
 
-    def __init__(self, rig: Rig, receive: Callable[[bytes], object]) -> None:
-        from rlca.simulation.rig.ardupilot import GuidedBoat
+    def __init__(self, far: FarEnd) -> None:
+        self._far = far
+        self._receive: Callable[[bytes], object] | None = None
 
-        self._rig, self._receive, self._boat = rig, receive, GuidedBoat(rig, rig.order)
+    def connect(self, receive: Callable[[bytes], object] | None) -> Self:
+        self._receive = receive
+        return self
 
     def step(self) -> None:
-        if (beat := self._boat.step()) and not self._rig.has(Fault.LINK_DOWN):
-            self._receive(beat)
+        if (data := self._far.step()) and self._receive and not self._far.rig.has(Fault.LINK_DOWN):
+            self._receive(data)
 
     def write(self, data: bytes) -> bool:
-        if not self._rig.has(Fault.LINK_DOWN):
-            self._boat.hear(data)
+        if not self._far.rig.has(Fault.LINK_DOWN):
+            self._far.hear(data)
         return True
 
     def close(self) -> None:
@@ -52,7 +69,7 @@ class _MavlinkWire:
 
 
 class Rehearsal(BoatStack):
-    """Each `step` is one of the rig's. If `settings.steering` is MAVLink, the rig plays an ArduPilot boat."""
+    """Each `step` is one of the rig's. It plays the autopilot that `settings.steering` names, such as `apb+rig`."""
 
     def __init__(
         self, rig: Rig, policy: Policy, mission: Mission, settings: HelmSettings, vessel: Vessel | None = None
@@ -60,12 +77,12 @@ class Rehearsal(BoatStack):
         """`vessel` is the file that the stack is given, where that is not the rig's true hull."""
         self.rig, self._steps, vessel = rig, 0, vessel or rig.vessel
         self.lines: list[str] = []
-        self._wire: _MavlinkWire | None = None
-        gear: Gear = _DirectGear(rig, settings.throttle_link)
-        if settings.steering.startswith(MAVLINK_PREFIX):
-            from rlca.helm.gear.mavlink import MavlinkGear
-
-            gear = MavlinkGear(self._connect, vessel)
+        protocol, _ = split_steering(settings.steering)
+        self._wire = None if protocol == HTC else _Wire(far_end(protocol, rig))
+        if self._wire:
+            gear = make_gear(protocol, self._wire.connect)
+        else:
+            gear = _DirectGear(rig, TOPIC_LINKS.get(settings.steering, Takes.RUDDER), settings.throttle_link)
         boat = StackSettings(vessel, policy, True, settings.throttle_link, "realistic", BOAT_SAFE_DISTANCE_M)
         super().__init__(gear, boat, mission.checked(), settings)
 
@@ -85,7 +102,3 @@ class Rehearsal(BoatStack):
     def run(self, seconds: float) -> None:
         for _ in range(math.ceil(seconds * STEPS_A_SECOND)):
             self.step()
-
-    def _connect(self, receive: Callable[[bytes], object]) -> _MavlinkWire:
-        self._wire = _MavlinkWire(self.rig, receive)
-        return self._wire

@@ -12,11 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
-from rlca.helm.gear.htc import ordered_rad
-from rlca.helm.settings import MAVLINK_PREFIX
-from rlca.sensing.nmea.links import Link, by_line
-from rlca.sensing.nmea.sentences import find_sentence
-from rlca.sensing.reports import Skipped
+from rlca.helm.settings import MAVLINK, split_steering
+from rlca.sensing.nmea.links import Link
+from rlca.simulation.rig.autopilot import far_end
 from rlca.simulation.rig.boat import Fault, Rig
 from rlca.vessel.hull import STEP_S
 
@@ -67,19 +65,17 @@ class Terminal:
 
 
 class Wiring:
-    """Each link is the URL that the boat is given, or `pty`. `on_order` is told of each rudder order."""
+    """Each link is the URL that the boat is given, or `pty`. `on_order` is told of each order's angle."""
 
     def __init__(self, rig: Rig, out: Path, nmea: str, steering: str, heartbeat: str = "") -> None:
         self.rig, self._out = rig, out
         self._urls = {"nmea": nmea, "steering": steering, "heartbeat": heartbeat}
-        self.on_order: Callable[[float], None] = lambda rudder_rad: None
+        self.on_order: Callable[[float], None] = lambda angle_rad: None
         self.sent_s = -math.inf
         """When the instruments last spoke, on the monotonic clock."""
-        self._autopilot = None
-        if steering.startswith(MAVLINK_PREFIX):
-            from rlca.simulation.rig.ardupilot import GuidedBoat
-
-            self._autopilot = GuidedBoat(rig, self._order)
+        self._protocol, _ = split_steering(steering)
+        self._far = far_end(self._protocol, rig)
+        self._far.on_order = lambda angle_rad: self.on_order(angle_rad)
         self._nmea = self._open("nmea", None, sending=True)
         self._chase_boat = self._open("heartbeat", None, sending=True) if heartbeat else None
         self._gear: Link | Terminal | None = self._open_gear()
@@ -88,7 +84,7 @@ class Wiring:
         """The boat's arguments for this rig. Writes the route and the area."""
         route, area = write_passage(self.rig, self._out)
         links = {name: self._boat_url(name) for name, url in self._urls.items() if url}
-        manual = {} if self._autopilot else {"throttle": "manual"}
+        manual = {} if self._protocol == MAVLINK else {"throttle": "manual"}
         return {
             **links,
             "route": str(route),
@@ -123,30 +119,18 @@ class Wiring:
         self._nmea.write(data)
         if self._chase_boat and (beat := self.rig.heartbeat()):
             self._chase_boat.write(f"{beat}\r\n".encode())
-        if self._autopilot and (pulse := self._autopilot.step()) and self._gear:
-            self._gear.write(pulse)
+        if (answer := self._far.step()) and self._gear:
+            self._gear.write(answer)
 
     def _open_gear(self) -> Link | Terminal:
-        if self._autopilot:
-            return self._open("steering", self._autopilot.hear, sending=True)
-        return self._open("steering", by_line(self._hear), sending=False)
+        return self._open("steering", self._far.hear, sending=self._protocol == MAVLINK)
 
     def _open(self, name: str, receive: Callable[[bytes], object] | None, *, sending: bool) -> Link | Terminal:
-        url = self._urls[name].removeprefix(MAVLINK_PREFIX)
+        _, url = split_steering(self._urls[name])
         return Terminal(self._out / f"{name}.tty", receive) if url == PTY else Link(url, receive, sending=sending)
 
     def _boat_url(self, name: str) -> str:
         url = self._urls[name]
-        if url.removeprefix(MAVLINK_PREFIX) == PTY:
+        if split_steering(url)[1] == PTY:
             return f"{url.removesuffix(PTY)}serial://{(self._out / f'{name}.tty').absolute()}?baud=38400"
         return url
-
-    def _hear(self, line: str) -> None:
-        with contextlib.suppress(Skipped):
-            if (rudder_rad := ordered_rad(find_sentence(line))) is not None:
-                self._order(rudder_rad, None)
-
-    def _order(self, rudder_rad: float, speed_mps: float | None) -> None:
-        if math.isfinite(rudder_rad):
-            self.rig.order(rudder_rad, speed_mps)
-            self.on_order(rudder_rad)
