@@ -216,7 +216,7 @@ def weigh_turns(state: Record, own: Record, track: Record, encounter: Record) ->
         )
         for action in range(ACTIONS):
             lag_s, vx_mps, vy_mps = (
-                min(candidates.lag_s[action], turn_s),
+                candidates.lag_s[action],
                 candidates.v_east_mps[action],
                 candidates.v_north_mps[action],
             )

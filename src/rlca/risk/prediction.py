@@ -34,7 +34,9 @@ _SOON_S, _LATER_S = 15.0, 45.0
 _SMALL_RAD, _LARGE_RAD = math.radians(25.0), math.radians(72.0)
 _TACK_RAD = math.radians(55.0)
 _RESTLESS_TURNS = 0.15
-_TRUSTED_S = 25.0
+_TRUSTED_S, _TRUSTED_IN_A_TURN_S = 25.0, 12.0
+_UNFINISHED = 0.8
+_MORE_RAD, _MORE_SHARES = (0.0, math.radians(40.0), math.radians(60.0), math.radians(85.0)), (0.35, 0.3, 0.22, 0.13)
 
 
 @kernel
@@ -84,7 +86,9 @@ def is_restless(encounter: Record) -> bool:
 @kernel
 def trusted_for(encounter: Record, track: Record) -> float:
     """For how many seconds her likely path is worth acting on as if it were certain."""
-    return _TRUSTED_S * slowness(track) if is_restless(encounter) else math.inf
+    if not is_restless(encounter):
+        return math.inf
+    return (_TRUSTED_S if encounter.turn_radps == 0.0 else _TRUSTED_IN_A_TURN_S) * slowness(track)
 
 
 @kernel
@@ -127,6 +131,28 @@ def predict(paths: Record, encounter: Record, track: Record, time_s: float) -> N
             paths.turn_s[index], paths.turn_weight[index] = 0.5 * (start_s + end_s) * slow, weight * share
             paths.turned_east_mps[index], paths.turned_north_mps[index] = turned_x, turned_y
             paths.spread_m[index] = 0.29 * (end_s - start_s) * slow * speed_mps * abs(turn_rad)
+    if encounter.turn_radps != 0.0:
+        _end_the_turn(paths, encounter, track, slow)
+
+
+@kernel
+def _end_the_turn(paths: Record, encounter: Record, track: Record, slow: float) -> None:
+    """In a turn, the doubt is where it will end. The paths that turn soon become its other ends."""
+    side, rate_radps = math.copysign(1.0, encounter.turn_radps), max(abs(encounter.turn_radps), 0.05 / slow)
+    # The further she has turned already, the less is likely to be left.
+    doubt = _UNFINISHED / (1.0 + abs(encounter.last_turn_rad)) / math.sqrt(slow)
+    total = paths.weight = paths.weight * (1.0 - doubt)
+    for path in range(TURNS):
+        if path < TURNS // 2:
+            more_rad, share = _MORE_RAD[path] / math.sqrt(slow), _MORE_SHARES[path]
+            turned = _turned(track.v_east_mps, track.v_north_mps, side * more_rad)
+            paths.turned_east_mps[path], paths.turned_north_mps[path] = turned
+            paths.turn_s[path], paths.spread_m[path] = min(0.5 * more_rad / rate_radps, _SOON_S * slow), 0.0
+            paths.turn_weight[path] = doubt * share
+        total += paths.turn_weight[path]
+    paths.weight /= total
+    for path in range(TURNS):
+        paths.turn_weight[path] /= total
 
 
 @kernel
