@@ -1,7 +1,9 @@
 """`rlca cosim`: the boat's whole stack in lock-step with another simulator, over standard input and output."""
 
 import argparse
+import atexit
 import contextlib
+import gc
 import os
 import sys
 
@@ -27,6 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    # Looking for garbage among the libraries' many objects would be a third of the time to start and to end.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
     from rlca.decision.policies.policy import load_policy
     from rlca.decision.settings import StackSettings
     from rlca.helm.cosim import Cosim, read_lines
