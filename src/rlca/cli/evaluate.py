@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "mixed:1000",
     )
     options.add_sailing_arguments(parser, several_policies=True)
+    parser.add_argument("--strict", action="store_true", help="judge by the strict reading of the rules")
     output = parser.add_argument_group("output")
     output.add_argument(
         "--out",
@@ -54,6 +55,7 @@ def run(args: argparse.Namespace) -> None:
 
     from rlca.decision.policies.policy import load_policy
     from rlca.evaluation import tables
+    from rlca.evaluation.reading import STRICT, USUAL
     from rlca.evaluation.runner import evaluate
     from rlca.evaluation.sources import open_suites
     from rlca.evaluation.summary import summarise
@@ -72,6 +74,7 @@ def run(args: argparse.Namespace) -> None:
             policies,
             vessel,
             sea=args.sea,
+            reading=STRICT if args.strict else USUAL,
             worst=args.worst if args.out else 0,
             tracks=args.tracks,
             scenarios=args.save_scenarios,
@@ -91,6 +94,8 @@ def run(args: argparse.Namespace) -> None:
         notes[0] += f" Sailed with {', '.join(f'{name} {value}' for name, value in conduct.items())}."
     for failure in results.failures.values():
         print(f"rlca: {printable(failure)}", file=sys.stderr)
+    settings["reading"] = "strict" if args.strict else "usual"
+    notes[0] += f" Duties are judged by the {settings['reading']} reading."
     if store:
         from rlca.assessment.comparison import write_comparison
 

@@ -75,9 +75,10 @@ def follow(samples: Records, legs: Records, terms: Record, moments: Records) -> 
         moment.wanted = unit(moment.wanted_deg) * leg.speed_mps + now.drift
         moment.straight_s = (abs(leg.goal - now.position) + leg.beyond_m) / max(abs(moment.wanted), 1e-9)
         off_deg = abs(now.heading_deg - moment.wanted_deg)
-        if off_deg > terms.holding_turn_deg or now.speed_mps < (1 - 2 * terms.holding_slowing) * leg.speed_mps:
+        has_way = now.speed_mps >= (1 - 2 * terms.holding_slowing) * leg.speed_mps
+        if off_deg > terms.holding_turn_deg or not has_way:
             off_s = now.time_s
-        moment.settled = now.time_s - off_s >= terms.settling_s if index else off_deg <= _START_DEG
+        moment.settled = now.time_s - off_s >= terms.settling_s if index else has_way and off_deg <= _START_DEG
 
 
 @kernel

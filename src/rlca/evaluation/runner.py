@@ -14,6 +14,7 @@ from rlca.decision.policies.planner_file import PlannerFile
 from rlca.decision.policies.policy import Policy, load_planner, load_policy
 from rlca.decision.settings import StackSettings
 from rlca.defaults import SAFE_DISTANCE_M, Sea
+from rlca.evaluation.reading import USUAL, Reading
 from rlca.evaluation.scoring import Verdict, score
 from rlca.evaluation.sources import Suite, check_names_differ
 from rlca.evaluation.summary import Run
@@ -56,6 +57,7 @@ class _Batch:
     sailing: dict[str, Any]
     seed: int
     sea: Sea | None
+    reading: Reading
     worst: int
     track_folders: dict[str, Path]
     scenario_folder: Path | None
@@ -68,6 +70,7 @@ def evaluate(
     *,
     seed: int = 0,
     sea: Sea | None = None,
+    reading: Reading = USUAL,
     worst: int = 0,
     tracks: Path | None = None,
     scenarios: Path | None = None,
@@ -92,7 +95,7 @@ def evaluate(
         for label, policy in policies.items()
     }
     batches = [
-        _Batch(part, sources, vessel, sailing, seed, sea, worst, folders, scenarios)
+        _Batch(part, sources, vessel, sailing, seed, sea, reading, worst, folders, scenarios)
         for suite in suites
         for part in suite.batches()
     ]
@@ -131,12 +134,13 @@ def _sail_batch(batch: _Batch) -> tuple[Results, dict[Path, str]]:
     ]
     results, files, columns = Results(), dict[Path, str](), []
     distance_m = batch.sailing.get("safe_distance_m", SAFE_DISTANCE_M)
+    throttle = batch.sailing.get("throttle", True)
     if batch.scenario_folder:
         files = {batch.scenario_folder / f"{scenario.name}.yaml": scenario_text(scenario) for scenario in scenarios}
     for label, source in batch.policies.items():
         cases, voyages = [], sail(scenarios, StackSettings(batch.vessel, _policy(source), **batch.sailing), batch.seed)
         for scenario, voyage in zip(scenarios, voyages, strict=True):
-            verdict = score(scenario, voyage, distance_m, batch.vessel.length_m)
+            verdict = score(scenario, voyage, distance_m, batch.vessel.length_m, batch.reading, throttle=throttle)
             if voyage.failure:
                 verdict = replace(verdict, faults=(PLANNER_FAILED, *verdict.faults))
                 results.failures.setdefault(label, f"{scenario.name}: {voyage.failure}")

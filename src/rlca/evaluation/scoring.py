@@ -9,7 +9,6 @@ import numpy as np
 
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.evaluation import sampling
-from rlca.evaluation.duties import CROSSING, EARLY_ACTION, HEAD_ON, NO_PORT_TURN  # noqa: F401
 from rlca.evaluation.duties import HOLD, SAFE_SPEED, TOO_EARLY, Judge, Leg, Ship
 from rlca.evaluation.reading import USUAL, Reading, required_distance
 from rlca.evaluation.tows import crossed_a_tow
@@ -144,7 +143,7 @@ def score(
 
 
 def _in_fog(scenario: Scenario) -> bool:
-    return getattr(scenario, "visibility", None) == "restricted"
+    return scenario.visibility == "restricted"
 
 
 def _opening_fixes_duties(scenario: Scenario) -> bool:

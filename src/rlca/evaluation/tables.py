@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from rlca import __version__
-from rlca.evaluation import scoring
+from rlca.evaluation import duties
 from rlca.evaluation.summary import CONFIDENCE, Mean, Rate, Run, Summary
 from rlca.vessel.description import Vessel
 from rlca.wording import cell, fault_words, printable
@@ -19,11 +19,14 @@ from rlca.wording import cell, fault_words, printable
 FORMAT = 1
 
 _RULES = {
-    scoring.EARLY_ACTION: "Rules 8, 16 (act early)",
-    scoring.HEAD_ON: "Rule 14 (head-on)",
-    scoring.CROSSING: "Rule 15 (pass astern)",
-    scoring.HOLD: "Rule 17(a) (hold on)",
-    scoring.NO_PORT_TURN: "Rule 17(c) (not to port)",
+    duties.EARLY_ACTION: "Rules 8, 16 (act early)",
+    duties.HEAD_ON: "Rule 14 (head-on)",
+    duties.CROSSING: "Rule 15 (pass astern)",
+    duties.HOLD: "Rule 17(a) (hold on)",
+    duties.NO_PORT_TURN: "Rule 17(c) (not to port)",
+    duties.SAFE_SPEED: "Rule 19(b) (safe speed)",
+    duties.TURN_IN_FOG: "Rule 19(d) (turn away)",
+    duties.TOO_EARLY: "Not too early",
 }
 
 
@@ -50,6 +53,8 @@ def figures(summary: Summary) -> dict[str, str]:
         "Too close": _rate(summary.too_close),
         "Not arrived": _rate(summary.not_arrived),
         **{label: _rate(summary.rules.get(duty)) for duty, label in _RULES.items()},
+        "Duties judged": str(summary.duties),
+        "Risks with no duty judged": str(summary.unjudged),
         "Closest, safe distances": "-" if summary.least_margin is None else f"{summary.least_margin:.2f}",
         "Time ratio": _mean(summary.time_ratio, 3),
         "Distance ratio": _mean(summary.distance_ratio, 3),
@@ -124,6 +129,7 @@ def write_runs(runs: Iterable[Run], path: Path) -> None:
         "rudder_deg_per_min": lambda run: _number(run.rudder_deg_per_min),
         "decisions": lambda run: run.decisions,
         "interventions": lambda run: run.interventions,
+        "unjudged": lambda run: run.unjudged,
     }
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)

@@ -1,7 +1,7 @@
 """Sails many scenarios at once under one policy."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -40,13 +40,21 @@ class Voyage:
     """How a planner of one's own failed, on the boat or on a steered target."""
 
 
-def sail(scenarios: Sequence[Scenario], settings: StackSettings, seed: int = 0) -> list[Voyage]:
-    """A voyage for each scenario, deciding once a second. None depends on what else is in the batch."""
+def sail(
+    scenarios: Sequence[Scenario],
+    settings: StackSettings,
+    seed: int = 0,
+    watch: Callable[[StackState], None] | None = None,
+) -> list[Voyage]:
+    """A voyage for each scenario, deciding once a second. None depends on what else is in the batch.
+
+    `watch` is called after each second's decisions, while the first boat sails.
+    """
     voyages: dict[int, Voyage] = {}
     for batch in _batches(scenarios):
         lead_in_s = 0.0 if settings.sensors == "ideal" else LISTENING_S
         loaded = World([scenarios[index] for index in batch], settings.vessel, settings.sensors, seed, lead_in_s)
-        sailed = _sail_world(loaded, settings.in_visibility(scenarios[batch[0]].visibility))
+        sailed = _sail_world(loaded, settings.in_visibility(scenarios[batch[0]].visibility), watch)
         voyages.update(zip(batch, sailed, strict=True))
     return [voyages[index] for index in range(len(scenarios))]
 
@@ -68,7 +76,7 @@ def _batches(scenarios: Sequence[Scenario]) -> Iterator[list[int]]:
         yield batch
 
 
-def _sail_world(loaded: World, settings: StackSettings) -> list[Voyage]:
+def _sail_world(loaded: World, settings: StackSettings, watch: Callable[[StackState], None] | None) -> list[Voyage]:
     packed, world, stack, policy = loaded.packed, loaded.state, make_stack(loaded.state, settings), settings.policy
     room = packed.passages["time_limit_s"].astype(int) + 2
     logs, rows = np.zeros(len(room), _LOG), np.empty((room.sum(), 6))
@@ -79,13 +87,24 @@ def _sail_world(loaded: World, settings: StackSettings) -> list[Voyage]:
     _get_under_way(packed, world, stack)
     unvalued = np.zeros(ACTIONS, np.float32)
     planners: dict[int, OwnPlanner] = {}
-    while count := _run_to_next_question(packed, world, stack, logs, rows, q_values, unvalued, inputs, asking):
+    each_second, answered = watch is not None, q_values
+    while (
+        count := _run_to_next_question(
+            packed, world, stack, logs, rows, q_values, unvalued, inputs, asking, each_second
+        )
+    ) >= 0:
         if policy.planner:
             _ask_planners(packed, stack, policy, planners, asking[:count].tolist())
-            continue
-        q_values = policy.q_values(inputs[:count])
-        if not math.isfinite(q_values.sum()):
-            raise InputError(f"{policy.path or policy.name}: gave Q-values that are not finite")
+        elif count:
+            q_values = policy.q_values(inputs[:count])
+            if not math.isfinite(q_values.sum()):
+                raise InputError(f"{policy.path or policy.name}: gave Q-values that are not finite")
+        if watch:
+            for slot, values in zip(asking.tolist(), q_values, strict=False):
+                decide(packed, stack, slot, values)
+            q_values = answered
+            if not world.boats[0]["finished"]:
+                watch(stack)
 
     voyages: list[Voyage] = []
     for boat_id, (first, length, interventions) in zip(packed.passages["id"].tolist(), logs.tolist(), strict=True):
@@ -138,8 +157,9 @@ def _run_to_next_question(
     unvalued: Floats,
     inputs: Floats,
     asking: Records,
+    each_second: bool,
 ) -> int:
-    """Act on the policy's answers, and sail on until some boat needs another. Returns how many do: 0 at the end."""
+    """Act on the policy's answers, and sail on until some boat needs another. Returns how many do: −1 at the end."""
     answers = len(q_values)
     for place in range(answers):
         decide(packed, stack, asking[place], q_values[place])
@@ -174,6 +194,6 @@ def _run_to_next_question(
                 continue
             asking[count] = slot
             count += 1
-        if count:
+        if count or (each_second and is_sailing):
             return count
-    return 0
+    return -1
