@@ -28,3 +28,8 @@ def test_a_planner_that_raises_is_a_fault_that_names_it(boat, tmp_path):
     assert (rehearsal.helm.mode, rehearsal.helm.reason) == (Mode.FAULT, reason)
     assert_keeps_sending_the_safe_order(rehearsal)
     assert reason in rehearsal.helm.engage(rehearsal.now_s)
+
+
+def test_a_rehearsal_in_fog_is_sailed_at_a_safe_speed(boat):
+    rehearsal = engaged(boat(empty_sea(speed_mps=6, visibility="restricted"), policy=EXAMPLE, throttle="ros"))
+    assert rehearsal.helm.command.speed_mps == 4

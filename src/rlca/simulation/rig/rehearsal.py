@@ -84,7 +84,7 @@ class Rehearsal(BoatStack):
         else:
             gear = _DirectGear(rig, TOPIC_LINKS.get(settings.steering, Takes.RUDDER), settings.throttle_link)
         boat = StackSettings(vessel, policy, True, settings.throttle_link, "realistic", BOAT_SAFE_DISTANCE_M)
-        super().__init__(gear, boat, mission.checked(), settings)
+        super().__init__(gear, boat.in_visibility(rig.scenario.visibility), mission.checked(), settings)
 
     @property
     def now_s(self) -> float:
