@@ -34,6 +34,16 @@ def fused(*lines, time_s=0.0, fusion=None, **settings):
     return fusion
 
 
+def tick(fusion, time_s, *lines):
+    """A second in which we lie still at the origin and hear `lines`."""
+    fused(encode.hdt(0), encode.rmc(NOON_S + time_s, 55, 11, 0, 0), *lines, time_s=time_s, fusion=fusion)
+    return fusion.picture(time_s)
+
+
+def echo(number, east_m, north_m):
+    return encode.ttm(number, math.hypot(east_m, north_m), math.degrees(math.atan2(east_m, north_m)))
+
+
 def shown(picture):
     """A picture as its file has it."""
     encounters = None if picture.own is None else Assessor().assess(picture.own, picture.tracks)

@@ -166,3 +166,15 @@ def test_longitudes_past_180_wrap_but_181_means_unknown(tmp_path):
 def test_an_odd_mmsi_in_a_log_is_a_vessel_too(tmp_path):
     archive, _ = read(tmp_path / "a.nmea", f"{NOON_S} {encode.vdm_position(9100001, 55, 11, 0, 0)}")
     assert archive.vessels == {9100001}
+
+
+@pytest.mark.parametrize("stranger_first", [True, False])
+def test_a_strangers_vdo_in_a_log_is_another_vessel(tmp_path, stranger_first):
+    lines = []
+    for time_s in range(5):
+        ours = [encode.rmc(NOON_S + time_s, 55, 11, 0, 0), encode.vdm_position(MMSI, 55, 11, 0, 0, own=True)]
+        stranger = [encode.vdm_position(MMSI + 1, *at(0, 2000), 0, 0, own=True)]
+        lines += [f"{NOON_S + time_s} {line}" for line in (stranger + ours if stranger_first else ours + stranger)]
+    _, reports = read(tmp_path / "a.nmea", "\n".join(lines))
+    found = sorted(zip(reports["mmsi"].tolist(), reports["lat"].round(2).tolist(), strict=True))
+    assert found == [(sources.RECORDER, 55)] * 5 + [(MMSI + 1, 55.02)] * 5

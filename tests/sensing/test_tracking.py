@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from pyais import encode_dict
 from pytest import approx
-from sea import MMSI, NOON_S, at, fused, shown, signed
+from sea import MMSI, at, echo, fused, shown, tick
 
 from rlca.sensing.nmea import encode
 from rlca.sensing.nmea.proprietary import to_line
@@ -17,16 +17,6 @@ from rlca.units import KNOT_MPS
 
 def ais(**fields):
     return encode_dict({"mmsi": MMSI, "lat": 55.0, "lon": 11.0, "heading": 511} | fields, sentence_type="VDM")
-
-
-def tick(fusion, time_s, *lines):
-    """A second in which we lie still at the origin and hear `lines`."""
-    fused(encode.hdt(0), encode.rmc(NOON_S + time_s, 55, 11, 0, 0), *lines, time_s=time_s, fusion=fusion)
-    return fusion.picture(time_s)
-
-
-def echo(number, east_m, north_m):
-    return encode.ttm(number, math.hypot(east_m, north_m), math.degrees(math.atan2(east_m, north_m)))
 
 
 @pytest.mark.parametrize(
@@ -100,7 +90,7 @@ def test_size_and_antenna_offset_apply_whenever_the_static_report_comes():
 
 
 @pytest.mark.parametrize("class_b", [False, True])
-@pytest.mark.parametrize("status", [status for status in Status if status != Status.PERSON])
+@pytest.mark.parametrize("status", [status for status in Status if status not in (Status.PERSON, Status.MARK)])
 def test_status_for_rule_18(status, class_b):
     static = encode.vdm_static(MMSI, "x", 12, status=status, class_b=class_b)
     fusion = fused(*static, encode.vdm_position(MMSI, 55, 11, 3, 0, status=status, class_b=class_b))
@@ -130,15 +120,15 @@ def test_a_wrong_match_comes_apart():
 
 def test_a_target_reacquired_under_a_new_number_and_a_number_reused():
     fusion = fused()
-    for time_s in range(0, 20, 2):
+    for time_s in range(-100, 20, 2):
         tick(fusion, time_s, echo(1, 3 * time_s, 1000))
-    assert tick(fusion, 20, signed("$RATTM,01,,,T,,,T,,,N,,L,,,A")).tracks["lost"].all()
+    assert tick(fusion, 20, encode.ttm_lost(1)).tracks["lost"].tolist() == [True]
     for time_s in range(24, 40, 2):
         picture = tick(fusion, time_s, echo(2, 3 * time_s, 1000))
-    assert (picture.tracks["lost"].tolist(), picture.identities) == ([False], {1: (None, 2, None)})
+    assert (picture.tracks[["lost", "tentative"]].tolist(), picture.identities) == ([(0, 0)], {1: (None, 2, None)})
     for time_s in (40, 42):
         picture = tick(fusion, time_s, echo(2, -2000, 0))
-    assert picture.tracks["lost"].tolist() == [True, False]
+    assert picture.tracks[["lost", "tentative"]].tolist() == [(True, False), (False, True)]
     assert picture.tracks["east_m"] == approx([126, -2000], abs=10)
 
 

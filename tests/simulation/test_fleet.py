@@ -4,11 +4,9 @@ from stages import sail
 
 from rlca.decision.policies.policy import load_policy
 from rlca.evaluation.scoring import score
-from rlca.simulation import sensors
 from rlca.simulation.generate import generate
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import load_scenario, load_suite
-from rlca.simulation.world import World
 from rlca.vessel.description import load_vessel
 
 LANXIN = load_vessel("lanxin")
@@ -59,21 +57,6 @@ def test_a_voyage_depends_on_the_seed_but_not_on_its_batch():
     together = sail(scenarios, policy, LANXIN, sensors="realistic", seed=3)[2].track
     assert np.array_equal(together, sail(scenarios[2:3], policy, LANXIN, sensors="realistic", seed=3)[0].track)
     assert not np.array_equal(together, sail(scenarios[2:3], policy, LANXIN, sensors="realistic", seed=4)[0].track)
-
-
-def test_realistic_reports_come_at_their_stated_rates_and_errors():
-    ships = [{"id": 1, "length_m": 50, "speed_mps": 5}, {"id": 2, "speed_mps": 5}, {"id": 3, "speed_mps": 0.5}]
-    sea = World(
-        [northwards(targets=[{"east_m": 0, "north_m": 900, **ship} for ship in ships])], LANXIN, "realistic"
-    ).state
-    boat, heard, echoes = sea.boats[0], np.zeros(3), 0
-    for time_s in range(18000):
-        boat["time_s"] = time_s
-        heard += [sensors.hears_ais(boat, truth) for truth in sea.truth[0]]
-        echoes += sensors.sees_echo(boat, sea.motions[0], sea.truth[0, 0])
-    assert [*heard, echoes] == pytest.approx(0.9 * 18000 / np.array([10, 30, 180, 2.5]), rel=0.07)
-    errors = np.std([sensors.read_ais(boat, sea.truth[0, 0], sea.accuracies[0]) for _ in range(3000)], axis=0)
-    assert errors == pytest.approx([5, 5, 0.1, np.radians(2)], rel=0.05)
 
 
 @pytest.mark.parametrize("suite", ["imazu", "imazu_ships", "clock"])

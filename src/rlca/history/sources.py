@@ -1,5 +1,6 @@
 """Reading any recording of traffic into an archive: a table or an NMEA log, plain or packed."""
 
+import contextlib
 import math
 from collections import Counter
 from pathlib import Path
@@ -15,7 +16,10 @@ from rlca.sensing.nmea import ais
 from rlca.sensing.nmea import decode as nmea
 from rlca.sensing.nmea.log import Log
 from rlca.sensing.nmea.sentences import find_sentence
+from rlca.sensing.own_ship import BY_INSTRUMENT, OwnTracker
 from rlca.sensing.reports import AisPosition, AisStatic, Fix, Kind, Skipped
+from rlca.sensing.settings import FusionSettings
+from rlca.sensing.transponder import Transponder
 
 RECORDER = 1
 """Stands for the MMSI of the boat that made an NMEA log."""
@@ -49,7 +53,8 @@ def read(path: Path, archive: Archive, progress: Progress, date_order: DateOrder
 
 
 def _read_log(log: Log, archive: Archive, progress: Progress) -> None:
-    assembler, rows, own_mmsi, gnss = ais.Assembler(Counter()), [], -1, False
+    assembler, own, transponder = ais.Assembler(Counter()), OwnTracker(FusionSettings(), None), Transponder(0)
+    rows, unproven = [], []  # With no fix to check a VDO by, only the log's end tells whether it was ours.
     path, task = log.path, progress.add_task("Decoding", total=None)
     for time_s, line in log:
         try:
@@ -64,20 +69,24 @@ def _read_log(log: Log, archive: Archive, progress: Progress) -> None:
             continue
         for report in reports:
             if isinstance(report, Fix):
-                gnss = True
                 rows.append(_row(time_s, report, RECORDER))
+                with contextlib.suppress(Skipped):
+                    own.take_fix(report, sentence.talker, time_s, BY_INSTRUMENT)
             elif isinstance(report, AisPosition | AisStatic) and _is_ship(report, sentence.kind):
-                own_mmsi = report.mmsi if sentence.kind == "VDO" else own_mmsi
                 if isinstance(report, AisStatic):
                     archive.names.update({report.mmsi: report.name} if report.name else {})
                     archive.lengths_m.update({report.mmsi: min(report.length_m, 1000)} if report.length_m else {})
-                elif report.mmsi != own_mmsi or not gnss:
-                    rows.append(_row(time_s, report, RECORDER if report.mmsi == own_mmsi else report.mmsi))
-        if rows and not log.timed:
+                elif not transponder.sent(report, sentence.kind == "VDO", own, time_s):
+                    rows.append(_row(time_s, report, report.mmsi))
+                elif not own.fix.count:
+                    unproven.append((time_s, report))
+        if (rows or unproven) and not log.timed:
             raise InputError(f"{path}: the log has no times, so its ships cannot be set against each other")
         if len(rows) >= _BATCH:
             archive.add(np.array(rows, REPORT))
             rows.clear()
+    for time_s, report in unproven:
+        rows.append(_row(time_s, report, RECORDER if report.mmsi == transponder.mmsi else report.mmsi))
     archive.add(np.array(rows, REPORT))
     progress.remove_task(task)
 

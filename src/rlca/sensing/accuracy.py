@@ -7,9 +7,12 @@ from rlca.state import blank, layout
 ACCURACY = layout(
     "fix_m fix_mps compass_rad ais_m ais_mps ais_course_rad radar_range_m radar_bearing_rad"
     " compass_bias_rad fix_wander_m lost_share"
+    " radar_bias_rad radar_bias_m ais_late_s moored_jitter_m more_lost_share false_tracks_per_s swap_share no_ais_share"
 )
 """The first line is white noise, which the filters are told. The rest is for the simulator alone: the size of a steady
-error of the compass, a slow error of the fix, and the share of our own instruments' sentences that are lost."""
+error of the compass, a slow error of the fix, and the share of our own instruments' sentences that are lost. The third
+line is the targets' side: the radar's steady errors, the longest delay of AIS, the scatter of a moored ship's position,
+more losses, the rate of false tracks, and the shares of plots that swap and of small craft without AIS."""
 
 _NOISE = {
     "fix_m": 1.5,
@@ -30,5 +33,13 @@ ROUGH = blank(
     compass_bias_rad=math.radians(3.0),
     fix_wander_m=2.0,
     lost_share=0.02,
+    radar_bias_rad=math.radians(1.0),
+    radar_bias_m=8.0,
+    ais_late_s=5.0,
+    moored_jitter_m=10.0,
+    more_lost_share=0.05,
+    false_tracks_per_s=2 / 60,
+    swap_share=0.03,
+    no_ais_share=0.3,
 )
 BY_NAME = {"ideal": IDEAL, "realistic": REALISTIC, "rough": ROUGH}

@@ -31,8 +31,8 @@ from rlca.sensing.reports import (
 )
 from rlca.sensing.settings import FusionSettings
 from rlca.sensing.tracking.beacons import Beacons
-from rlca.sensing.tracking.contacts import AIS
 from rlca.sensing.tracking.roll_call import RollCall
+from rlca.sensing.tracking.table import AIS
 from rlca.sensing.tracking.targets import Targets
 from rlca.sensing.transponder import Transponder
 from rlca.state import Record
@@ -42,6 +42,8 @@ __all__ = ["Fusion", "FusionSettings", "Health", "Picture"]
 
 _JITTER_S = 0.25  # A longer step back is a jump of the clock.
 _GNSS_STEP_S = 5.0
+_GNSS_HOLDS_S = 600.0
+_UNSURVEYED_S = 2.0
 _MAX_LINKS = 256
 _ANY, _TARGET, _RECEIVER = range(3)
 
@@ -218,7 +220,9 @@ class Fusion:
             if as_vdo and known is None and report.mmsi not in self._targets.heard:
                 transponder.hear_of(report.mmsi)
         elif self._targets.beacons.name(report.mmsi) or not transponder.sent(report, as_vdo, self._own, time_s):
-            self._targets.take_position(report, time_s, self._frame_near(report.lat, report.lon))
+            since_s = time_s - self._gnss_clock.time_s
+            utc_s = self._gnss_second + since_s if since_s < _GNSS_HOLDS_S else None
+            self._targets.take_position(report, time_s, self._frame_near(report.lat, report.lon), utc_s)
         elif report.kind != Kind.LONG_RANGE:
             if report.heading_deg is not None:
                 self._own.take_heading(Heading(report.heading_deg), "AIS", time_s, BY_AIS)
@@ -231,6 +235,10 @@ class Fusion:
             self._frame_near(plot.lat, plot.lon)
         own = self.own(time_s) if self._own.has_fix(time_s) else None
         bow_rad = None if own is None or self._own.heading_source(time_s) == "none" else float(own["yaw_rad"])
+        if (
+            time_s - self._targets.tracker.surveyed_s > _UNSURVEYED_S
+        ):  # Matching goes on while nobody asks for pictures.
+            self._targets.tracker.survey(time_s, own)
         self._targets.take_plot(plot, source, time_s, self.frame, own, bow_rad)
 
     def _frame_near(self, lat: float, lon: float) -> LocalFrame:

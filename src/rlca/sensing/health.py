@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rlca.sensing.own_ship import STALE_S, HeadingSource
-from rlca.sensing.reports import Kind
-from rlca.sensing.tracking.targets import LOST_AFTER_S
+from rlca.sensing.tracking.measurements import CLASS_A_LOST_S
 from rlca.units import DAY_S
 
 GPS_ERA_S = 1024 * 7 * DAY_S
@@ -56,7 +55,7 @@ class Health:
     @property
     def traffic(self) -> Literal["targets", "empty sea", "silent"]:
         """`empty sea` takes a receiver that shows that it is alive. Without one, no news is `silent`."""
-        if any(link.target_age_s <= LOST_AFTER_S[Kind.CLASS_A] for link in self.links):
+        if any(link.target_age_s <= CLASS_A_LOST_S for link in self.links):
             return "targets"
         return "empty sea" if any(link.receiver_age_s <= _RECEIVER_SILENT_S for link in self.links) else "silent"
 

@@ -14,7 +14,7 @@ import polars as pl
 
 from rlca.sensing.frame import LocalFrame
 from rlca.sensing.picture import Picture
-from rlca.sensing.tracking.contacts import REPORTED
+from rlca.sensing.tracking.survey import REPORTED
 from rlca.state import ENCOUNTER, TRACK, Floats, Records, Status
 
 Assessed = tuple[Picture, Records | None]
@@ -69,6 +69,7 @@ def _targets(run: list[Assessed], frame: LocalFrame) -> list[str]:
         "dcpa_m": np.where(known, encounters["dcpa_m"], np.nan).round(1),
         "tcpa_s": np.where(known, encounters["tcpa_s"], np.nan).round(1),
         "lost": tracks["lost"].copy(),
+        "tentative": tracks["tentative"].copy(),
         "id": tracks["id"].copy(),
         "heading_deg": _compass(reported["yaw_rad"] - north_rad),
         "length_m": tracks["length_m"].copy(),

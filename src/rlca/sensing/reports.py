@@ -98,6 +98,7 @@ class AisPosition:
     anchored: bool = False
     second: int | None = None
     repeated: bool = False
+    yaw_rate_radps: float | None = None
 
 
 @dataclass(slots=True)

@@ -7,6 +7,7 @@ from rlca.sensing.frame import LocalFrame
 from rlca.sensing.nmea import encode
 from rlca.simulation import own_sensors, sensors
 from rlca.simulation.scenario import Scenario
+from rlca.simulation.sensors import Sighted
 from rlca.simulation.world import WorldState
 from rlca.state import Record, Status
 from rlca.units import compass_from_yaw
@@ -15,6 +16,7 @@ from rlca.vessel.description import Vessel
 _STATIC_PERIOD_S = 360.0
 _SHIP_MMSIS = range(201_000_000, 776_000_000)
 _FIRST_MADE_UP_MMSI = 200_000_001  # No country has the prefix 200.
+_FIRST_AID_MMSI, _FIRST_BEACON_MMSI = 992_000_001, 972_000_001
 
 
 class Placement:
@@ -39,7 +41,9 @@ class Instruments:
         self, world: WorldState, slot: int, scenario: Scenario, vessel: Vessel, placement: Placement, utc_s: float
     ) -> None:
         self._boat, self._motion, self._accuracy = world.boats[slot], world.motions[slot], world.accuracies[slot]
+        self._world, self._slot, self._receivers = world, slot, sensors.make_receivers(world)
         self._truth = list(world.truth[slot, : self._boat["ships"]])
+        sensors.switch_on(world, self._receivers, slot)
         self._vessel, self._placement, self._utc_s = vessel, placement, utc_s
         self._names = {target.id: target.name or f"Target {target.id}" for target in scenario.targets}
         self._static_due_s = [-math.inf] * len(self._truth)
@@ -62,10 +66,9 @@ class Instruments:
         if self._accuracy["lost_share"]:
             lines = [line for line in lines if not own_sensors.is_lost(self._boat, self._accuracy)]
         if whole_second:
-            for index, truth in enumerate(self._truth):
-                if truth["present"]:
-                    lines += self._ais(index, truth)
-                    lines += self._radar(index, truth)
+            count = sensors.listen(self._world, self._receivers, self._slot)
+            for sighting in self._receivers.sightings[self._slot, :count]:
+                lines += self._ais(sighting) if sighting["how"] == Sighted.BY_AIS else [self._radar(sighting)]
         return lines
 
     def _compass(self, yaw_rad: float) -> float:
@@ -80,24 +83,31 @@ class Instruments:
         sog_mps, course_rad = cmath.polar(complex(v_east_mps, v_north_mps))
         return encode.rmc(self._utc_s + self._boat["time_s"], lat, lon, sog_mps, self._compass(course_rad))
 
-    def _ais(self, index: int, truth: Record) -> list[str]:
-        target_id, status, time_s = int(truth["id"]), Status(truth["status"]), self._boat["time_s"]
-        mmsi = target_id if target_id in _SHIP_MMSIS else _FIRST_MADE_UP_MMSI + index
-        class_b = bool(truth["length_m"] < sensors.CLASS_A_LENGTH_M)
-        lines = []
-        if time_s >= self._static_due_s[index]:
-            self._static_due_s[index] = time_s + _STATIC_PERIOD_S
-            name = self._names.get(target_id, self._vessel.name)
-            lines += encode.vdm_static(mmsi, name, truth["length_m"], status=status, class_b=class_b)
-        if sensors.hears_ais(self._boat, truth):
-            east_m, north_m, sog_mps, course_rad = sensors.read_ais(self._boat, truth, self._accuracy)
-            lat, lon = self._placement.to_geodetic(east_m, north_m)
-            cog_deg = self._placement.frame.compass(course_rad, lat, lon)
-            lines.append(encode.vdm_position(mmsi, lat, lon, sog_mps, cog_deg, status=status, class_b=class_b))
-        return lines
+    def _ais(self, sighting: Record) -> list[str]:
+        """A ship's particulars come with her first position, and then every six minutes."""
+        index, time_s = int(sighting["number"]), self._boat["time_s"]
+        truth, frame = self._truth[index], self._placement.frame
+        target_id, status, length_m = int(truth["id"]), Status(truth["status"]), truth["length_m"]
+        name = self._names.get(target_id, self._vessel.name)
+        lat, lon = self._placement.to_geodetic(sighting["east_m"], sighting["north_m"])
+        if status == Status.MARK:
+            return encode.vdm_aid(_FIRST_AID_MMSI + index, name, lat, lon, length_m)
+        mmsi, class_b, lines = _FIRST_BEACON_MMSI + index, False, []
+        if status != Status.PERSON:
+            mmsi = target_id if target_id in _SHIP_MMSIS else _FIRST_MADE_UP_MMSI + index
+            class_b = bool(length_m < sensors.CLASS_A_LENGTH_M)
+            if time_s >= self._static_due_s[index]:
+                self._static_due_s[index] = time_s + _STATIC_PERIOD_S
+                lines = encode.vdm_static(mmsi, name, length_m, status=status, class_b=class_b)
+        motion = sighting["speed_mps"], frame.compass(sighting["course_rad"], lat, lon)
+        heading_deg = None if math.isnan(sighting["yaw_rad"]) else frame.compass(sighting["yaw_rad"], lat, lon)
+        made_s = self._utc_s + sighting["made_s"]
+        position = encode.vdm_position(
+            mmsi, lat, lon, *motion, heading_deg=heading_deg, status=status, class_b=class_b, utc_s=made_s
+        )
+        return [*lines, position]
 
-    def _radar(self, index: int, truth: Record) -> list[str]:
-        if not sensors.sees_echo(self._boat, self._motion, truth):
-            return []
-        range_m, bearing_rad = sensors.read_radar(self._boat, self._motion, truth, self._accuracy)
-        return [encode.ttm(index + 1, range_m, self._compass(bearing_rad))]
+    def _radar(self, sighting: Record) -> str:
+        if sighting["how"] == Sighted.LOST_BY_RADAR:
+            return encode.ttm_lost(sighting["number"] + 1)
+        return encode.ttm(sighting["number"] + 1, sighting["range_m"], self._compass(sighting["bearing_rad"]))

@@ -24,7 +24,7 @@ PASSAGE = layout(
 """One boat's start, route and traffic. `id` is 0 for a scenario's own ship, else that of the target being steered."""
 
 SHIP = layout(
-    "east_m north_m v_east_mps v_north_mps length_m",
+    "east_m north_m v_east_mps v_north_mps length_m rest_yaw_rad",
     **dict.fromkeys(("id", "status", "first_point", "end_point"), "i8"),
     peer="i8",
 )
@@ -66,7 +66,7 @@ def pack(scenarios: Sequence[Scenario], own_length_m: float) -> PackedScenarios:
         peers = {target.id: len(passages) + place for place, target in enumerate(steered, 1)}
         traffic = [_ship(target, track_points, peers.get(target.id, -1)) for target in scenario.targets]
         if steered:
-            traffic.append((0, 0, 0, 0, own_length_m, OWN_ID, Status.POWER, 0, 0, len(passages)))
+            traffic.append((0, 0, 0, 0, own_length_m, math.nan, OWN_ID, Status.POWER, 0, 0, len(passages)))
         current = _velocity(scenario.current.towards_deg, scenario.current.speed_mps) if scenario.current else (0, 0)
         boats: list[tuple[int, Waypoint | Target, float, float, list[Waypoint]]]
         boats = [(0, own, own.heading_deg, own.speed_mps, scenario.route)]
@@ -94,7 +94,17 @@ def _ship(target: Target, track_points: list[tuple[float, float, float]], peer: 
     first_point = len(track_points)
     track_points += target.track or ()
     motion = target.east_m, target.north_m, *_velocity(target.course_deg, target.speed_mps)
-    return *motion, target.length_m, target.id, Status[target.status.upper()], first_point, len(track_points), peer
+    rest_yaw_rad = math.nan if target.heading_deg is None else yaw_from_compass(target.heading_deg)
+    return (
+        *motion,
+        target.length_m,
+        rest_yaw_rad,
+        target.id,
+        Status[target.status.upper()],
+        first_point,
+        len(track_points),
+        peer,
+    )
 
 
 def _weather(scenario: Scenario) -> tuple[float, ...]:

@@ -58,6 +58,7 @@ class Target(Document):
     north_m: Metres = 0.0
     course_deg: Degrees = 0.0
     speed_mps: float = Field(default=0.0, ge=0, le=MAX_SPEED_MPS)
+    heading_deg: Degrees | None = Field(default=None, description="how she lies while at rest")
     length_m: float = Field(default=7.0, gt=0, le=1000)
     status: Literal["power", "sailing", "fishing", "restricted", "towing", "person", "mark"] = "power"
     name: Name | None = None
@@ -67,7 +68,9 @@ class Target(Document):
     @field_validator("status", mode="before")
     @classmethod
     def _any_case(cls, status: Any) -> Any:
-        return status.lower() if isinstance(status, str) else status
+        if not isinstance(status, str):
+            return status
+        return "mark" if status.lower() in ("buoy", "beacon", "aid") else status.lower()
 
     @field_validator("track")
     @classmethod

@@ -21,6 +21,8 @@ from rlca.vessel.hull import MOTION, STEP_S, step
 LISTENING_S = 60.0
 """For how long realistic sensors have been running at time 0."""
 
+_AT_REST_MPS = 0.5
+
 BOAT = layout(
     "time_s current_east_mps current_north_mps compass_bias_rad wander_east_m wander_north_m",
     sea=SEA,
@@ -35,13 +37,13 @@ BOAT = layout(
 """One boat's run. `ships` counts its targets, `waypoint` is the next to come near, and `random` seeds its noise."""
 
 TRUTH = layout(
-    "east_m north_m v_east_mps v_north_mps length_m next_ais_s next_radar_s",
+    "east_m north_m v_east_mps v_north_mps length_m rest_yaw_rad",
     id="i8",
     status="i8",
     track_point="i8",
     present="?",
 )
-"""A target as she really is, and when her next reports are due. One on a timed track is absent outside its span."""
+"""A target as she really is. One on a timed track is absent outside its span."""
 
 
 class WorldState(NamedTuple):
@@ -106,7 +108,7 @@ def launch(packed: PackedScenarios, world: WorldState, slot: int, passage: int, 
             ship.length_m,
             ship.first_point,
         )
-        truth.next_ais_s = truth.next_radar_s = math.nan
+        truth.rest_yaw_rad = ship.rest_yaw_rad
     approach(packed, world, slot, 0.0 - lead_in_s)
 
 
@@ -147,6 +149,12 @@ def step_hull(boat: Record, motion: Record, hull: Record, rudder_order_rad: floa
     after = ground_velocity(boat, motion)
     motion.east_m += 0.5 * (before[0] + after[0]) * STEP_S
     motion.north_m += 0.5 * (before[1] + after[1]) * STEP_S
+
+
+@kernel
+def heading_at_rest(truth: Record) -> float:
+    """How a target lies, as a yaw. NaN if she is under way, or if the scenario does not say."""
+    return truth.rest_yaw_rad if norm(truth.v_east_mps, truth.v_north_mps) < _AT_REST_MPS else math.nan
 
 
 @kernel

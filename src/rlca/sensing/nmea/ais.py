@@ -6,6 +6,7 @@ from collections import Counter
 from typing import Any
 
 from pyais import bit_vector
+from pyais.constants import TurnRate
 from pyais.exceptions import AISBaseException
 from pyais.messages import MSG_CLASS
 
@@ -37,7 +38,7 @@ SHIP_TYPE = {
 UNSET_MMSIS = frozenset((0, 1, 1_193_046, 111_111_111, 123_456_789, 999_999_999))
 """What transponders send until they are programmed. Any number of ships may share one."""
 
-_DISTRESS, _UNDEFINED = 14, 15  # Navigational statuses. A beacon under test sends the second.
+DISTRESS, _UNDEFINED = 14, 15  # Navigational statuses. A beacon under test sends the second.
 _ADRIFT_KNOTS = 5.0
 _BEACON_WORDS: dict[str, Any] = {"TEST": "test", "OFF": "off", "CANCEL": "off", "ACTIVE": "active"}
 _AT_REST = (1, 5, 6)  # At anchor, moored, aground.
@@ -131,10 +132,17 @@ def is_vessel(mmsi: Any) -> Any:
     return (mmsi >= 10_000_000) & (mmsi < 990_000_000) & (mmsi // 1_000_000 != 111)
 
 
+def is_aid(mmsi: int) -> bool:
+    """Whether the number is of the kind given to aids to navigation."""
+    return mmsi // 10_000_000 == 99 and mmsi not in UNSET_MMSIS
+
+
 def decode(message: Any) -> list[Report]:
     """The reports in a pyais message. A ship whose MMSI is wrong or unset is still a ship."""
     if 111_200_000 <= message.mmsi < 111_800_000:  # 111, then a country's digits. Not all use the type made for them.
         raise Skipped("aircraft")
+    if message.msg_type == 21 and getattr(message, "virtual_aid", False):
+        raise Skipped("virtual aid to navigation")  # Nothing is there.
     reports = _beacon(message)
     if message.msg_type in (5, 19, 21, 24):
         reports.append(_static(message))
@@ -153,14 +161,14 @@ def _beacon(message: Any) -> list[Report]:
     status = getattr(message, "status", None)
     if message.mmsi // 1_000_000 not in BEACONS:
         # Early beacons have ordinary numbers, but ships also pick this status by mistake.
-        is_beacon = status == _DISTRESS and not _ADRIFT_KNOTS < message.speed < 102.25
+        is_beacon = status == DISTRESS and not _ADRIFT_KNOTS < message.speed < 102.25
         return [Beacon(message.mmsi, "active", stated=True)] if is_beacon else []
     if message.msg_type == 14:
         said = [state for word, state in _BEACON_WORDS.items() if word in (message.text or "")]
         return [Beacon(message.mmsi, state, stated=True) for state in said[:1]]
     if message.msg_type not in _KINDS:
         return []
-    return [Beacon(message.mmsi, "test" if status == _UNDEFINED else "active", stated=status == _DISTRESS)]
+    return [Beacon(message.mmsi, "test" if status == _UNDEFINED else "active", stated=status == DISTRESS)]
 
 
 def _position(message: Any) -> AisPosition:
@@ -177,6 +185,9 @@ def _position(message: Any) -> AisPosition:
         report.heading_deg = float(message.heading)
     if report.kind != Kind.LONG_RANGE and message.second < 60:
         report.second = message.second
+    # ±127 only says that she turns, and how fast is not known.
+    if report.kind == Kind.CLASS_A and isinstance(message.turn, float) and not isinstance(message.turn, TurnRate):
+        report.yaw_rate_radps = -math.radians(message.turn) / 60
     if report.kind != Kind.CLASS_B and message.status != _UNDEFINED:
         report.status = NAVIGATION_STATUS.get(message.status, Status.POWER)
         report.anchored = message.status in _AT_REST

@@ -7,7 +7,7 @@ from typing import Any
 from pyais import encode_dict
 from pynmeagps import calc_checksum
 
-from rlca.sensing.nmea.ais import NAVIGATION_STATUS, SHIP_TYPE
+from rlca.sensing.nmea.ais import DISTRESS, NAVIGATION_STATUS, SHIP_TYPE
 from rlca.state import Status
 from rlca.units import KNOT_MPS, NAUTICAL_MILE_M
 
@@ -50,6 +50,11 @@ def ttm(
     return sentence("RATTM", f"{number:02d}", *place, *motion, "T", "", "", "N", "", "T", "", "", "A")
 
 
+def ttm_lost(number: int) -> str:
+    """A radar's word that it has lost a target."""
+    return sentence("RATTM", f"{number:02d}", "", "", "T", "", "", "T", "", "", "N", "", "L", "", "", "A")
+
+
 def vdm_position(
     mmsi: int,
     lat: float,
@@ -61,19 +66,23 @@ def vdm_position(
     status: int = Status.POWER,
     class_b: bool = False,
     own: bool = False,
+    utc_s: float | None = None,
 ) -> str:
-    """An AIS position report: type 1, or 18 for Class B, whose status travels in `vdm_static`. `own` makes it VDO."""
+    """An AIS position report: type 1, or 18 for Class B, whose status travels in `vdm_static`. `own` makes it VDO.
+
+    `utc_s` is when it was made. A person's is that of an active beacon.
+    """
     fields: dict[str, Any] = {
         "type": 18 if class_b else 1,
         "mmsi": mmsi,
-        "status": _code(NAVIGATION_STATUS, status),
+        "status": DISTRESS if status == Status.PERSON else _code(NAVIGATION_STATUS, status),
         "turn": -128,
         "lat": lat,
         "lon": lon,
         "speed": min(round(sog_mps / KNOT_MPS, 1), 102.2),
         "course": round(cog_deg * 10) % 3600 / 10,
         "heading": 511 if heading_deg is None else round(heading_deg) % 360,
-        "second": 60,
+        "second": 60 if utc_s is None else round(utc_s) % 60,
     }
     return encode_dict(fields, sentence_type="VDO" if own else "VDM")[0]
 
@@ -82,16 +91,15 @@ def vdm_static(
     mmsi: int, name: str, length_m: float, *, status: int = Status.POWER, class_b: bool = False
 ) -> list[str]:
     """A ship's name and length, with her antenna amidships: type 5, or both parts of type 24 for Class B."""
-    length = min(max(round(length_m), 2), 1022)
-    fields: dict[str, Any] = {
-        "mmsi": mmsi,
-        "shipname": "".join(letter if " " <= letter <= "_" else "?" for letter in name.upper()[:20]),
-        "ship_type": _code(SHIP_TYPE, status),
-        "to_bow": length - length // 2,
-        "to_stern": length // 2,
-    }
+    fields = {"mmsi": mmsi, "shipname": _ais_text(name), "ship_type": _code(SHIP_TYPE, status), **_size(length_m)}
     parts = [{"type": 24, "partno": 0}, {"type": 24, "partno": 1}] if class_b else [{"type": 5}]
     return [line for part in parts for line in encode_dict({**fields, **part}, sentence_type="VDM")]
+
+
+def vdm_aid(mmsi: int, name: str, lat: float, lon: float, length_m: float) -> list[str]:
+    """A buoy or a beacon that is really there: type 21."""
+    fields = {"type": 21, "mmsi": mmsi, "name": _ais_text(name), "lat": lat, "lon": lon, "second": 60}
+    return encode_dict({**fields, **_size(length_m)}, sentence_type="VDM")
 
 
 def direction(compass_deg: float) -> str:
@@ -102,6 +110,15 @@ def direction(compass_deg: float) -> str:
 def _degrees_minutes(angle_deg: float, digits: int, hemispheres: str) -> tuple[str, str]:
     degrees, microminutes = divmod(round(abs(angle_deg) * 60e6), 60_000_000)
     return f"{degrees:0{digits}d}{microminutes / 1e6:09.6f}", hemispheres[int(angle_deg < 0)]
+
+
+def _ais_text(text: str) -> str:
+    return "".join(letter if " " <= letter <= "_" else "?" for letter in text.upper()[:20])
+
+
+def _size(length_m: float) -> dict[str, Any]:
+    length = min(max(round(length_m), 2), 1022)
+    return {"to_bow": length - length // 2, "to_stern": length // 2}
 
 
 def _code(meanings: dict[int, Status], status: int) -> int:

@@ -1,195 +1,211 @@
-"""Kernels over contacts. A contact is one sensor's view of one ship.
-
-Each has a filter of its own reports (`alone`), by which it is gated and matched. Contacts on the same ship share a
-`leader`, whose `fused` filter takes all their reports and becomes the track. A filter follows the point that its
-contact reports, which for AIS is the antenna; the offset to the ship's centre is added on the way out.
-"""
+"""Taking the report in hand into its contact, and into that contact's track."""
 
 import math
 
-import numpy as np
-
 from rlca.compiled import kernel
-from rlca.geometry import closest_within, norm
-from rlca.sensing.tracking import track_filter
-from rlca.sensing.tracking.track_filter import FILTER
-from rlca.state import Floats, Record, Records, layout
+from rlca.geometry import clamp, norm
+from rlca.sensing.tracking import alignment, track_filter, trust, turning
+from rlca.sensing.tracking.measurements import JITTER_MPS, SLOW_MPS, allow_for_jitter
+from rlca.sensing.tracking.table import AIS, Table, add
+from rlca.state import Record
 from rlca.units import NAUTICAL_MILE_M
 
-CONTACT = layout(
-    "born_s heard_s lost_s track_lost_s length_m ahead_m starboard_m yaw_rad speed_mps course_rad bias_m"
-    " doubt_s doubt_east_m doubt_north_m",
-    alone=FILTER,
-    fused=FILTER,
-    id="i8",
-    leader="i8",
-    source="i8",
-    status="i8",
-    doubts="i8",
-    ghost="?",
-    spent="?",
-)
-"""`yaw_rad`, `speed_mps` and `course_rad` are as last reported, or NaN. `source` is AIS or a radar's index."""
-
-MEASUREMENT = layout(
-    "time_s east_m north_m along_m across_m axis_rad speed_mps course_rad speed_sigma_mps course_sigma_rad"
-    " yaw_rad bias_m lost_after_s"
-)
-"""One report in the frame. `bias_m` is the error that averaging does not remove. Unknown motion is NaN."""
-
-REPORTED = layout("age_s yaw_rad speed_mps course_rad")
-"""What a target last said of herself, beside her track. Unknown values are NaN."""
-
-AIS = 0
-TAKEN, DOUBTED, ELSEWHERE, NAMESAKE = range(4)
+DOUBTED, NAMESAKE, FULL, _ELSEWHERE = -1, -2, -3, -4
 
 NEAR_M = NAUTICAL_MILE_M / 2
-LEAST_COAST_S, LONGEST_COAST_S = 300.0, 1800.0
-_WANDER_MPS = 0.25  # How fast a lost target's uncertainty grows beyond the filter's, which assumes a steady course.
-_HORIZON_S = 900.0
-_STEERAGE_MPS = 0.5
+STEERAGE_MPS = 0.5
 _JUMP_M = 50.0
 _HARD_TURN_MPS2 = 2.0
 _MOST_DOUBTS = 4
-_GATE_CHI2, _RELEASE_CHI2 = 18.5, 40.0  # The first passes 99.9% of true pairs, in four dimensions.
-_NEW_PAIR_SLACK_M = 150.0
-_LOYALTY = 8.0
+_NIMBLE_M = 50.0  # A longer ship turns slowly enough for the steady filter.
+_VECTOR_LAG_S = 30.0
+_PLOTTED_S, _JUST_TURNED_S = 8.0, 10.0
+_TURN_HOLDS_S, _MOST_TURN_RAD, _TURN_DOUBT = 12.0, 0.8, 0.3
+_LEAST_ALIGNING_M = 200.0
+_SAME_ERROR = 4.0  # An error that many plots share counts this many times its variance.
 
 
 @kernel
-def begin(contacts: Records, index: int, measurements: Records) -> None:
-    """Start a contact's filters at a report."""
-    contact, report = contacts[index], measurements[0]
-    for state in (contact.alone, contact.fused):
-        track_filter.start(
-            state, report.time_s, report.east_m, report.north_m, report.along_m, report.across_m, report.axis_rad
-        )
-        _update_motion(state, report)
-    contact.doubt_s = -math.inf
-    _note(contact, report)
+def receive(table: Table, index: int, source: int, number: int) -> int:
+    """Give the report in hand to the contact at `index`, or to a new one if that is −1. Returns the index that took it.
 
-
-@kernel
-def could_reach(contacts: Records, index: int, measurements: Records) -> bool:
-    """Whether a report could be this contact's."""
-    return _within_reach(contacts[index].alone, measurements[0])
-
-
-@kernel
-def take(contacts: Records, index: int, measurements: Records) -> int:
-    """Update a contact and its track. A report that she could not have reached is DOUBTED until another agrees.
-
-    Then she is ELSEWHERE, unless she was heard on her track in between: in that case the reports are a NAMESAKE's.
+    A report that she could not have reached is DOUBTED until another agrees. Then she is there, unless she was heard on
+    her track in between: in that case the reports are a NAMESAKE's. The table may also be FULL.
     """
-    contact, report = contacts[index], measurements[0]
-    if not _within_reach(contact.alone, report):
-        return ELSEWHERE if report.time_s >= contact.lost_s else _weigh_doubt(contact, report)
-    _update(contact.alone, report, 0.0, 0.0)
-    leader = contacts[contact.leader]
-    east_m, north_m = (0.0, 0.0) if contact.leader == index else _offset(leader)
-    _update(leader.fused, report, east_m, north_m)
-    _note(contact, report)
-    return TAKEN
-
-
-@kernel
-def survey(
-    contacts: Records, time_s: float, own: Floats, tracks: Records, reported: Records, pressing: Records
-) -> tuple[int, int]:
-    """Write a TRACK for each leader, and mark what is spent. Returns the numbers of tracks and of spent contacts.
-
-    `own` is our position and velocity, or NaN. `pressing` marks the lost tracks that could come near us.
-    """
-    for contact in contacts:
-        contact.track_lost_s = contact.lost_s
-    for contact in contacts:
-        leader = contacts[contact.leader]
-        leader.track_lost_s = max(leader.track_lost_s, contact.lost_s)
-    count = spent = 0
-    for index in range(len(contacts)):
-        contact = contacts[index]
-        if contact.leader != index:
-            contact.spent = time_s >= contact.lost_s
-        else:
-            track, lost_for_s = tracks[count], time_s - contact.track_lost_s
-            _write_track(contact, time_s, track)
-            pressing[count] = track.lost and _could_come_near(track, own)
-            contact.spent = lost_for_s > (LONGEST_COAST_S if pressing[count] else LEAST_COAST_S)
-            said = reported[count]
-            said.age_s, said.yaw_rad = time_s - contact.fused.time_s, contact.yaw_rad
-            said.speed_mps, said.course_rad = contact.speed_mps, contact.course_rad
-            count += not contact.spent
-        spent += contact.spent
-    return count, spent
-
-
-@kernel
-def centres(contacts: Records, time_s: float, places: Floats) -> None:
-    """Where each contact by itself puts its ship's centre."""
-    for index in range(len(contacts)):
-        places[index, 0], places[index, 1] = _centre(contacts[index], time_s)
-
-
-@kernel
-def pair_costs(contacts: Records, time_s: float, firsts: Records, seconds: Records, costs: Floats) -> None:
-    """How unlikely each pair is to be one ship, as twice a negative log likelihood. Outside the gate it is infinite."""
-    for pair in range(len(costs)):
-        first, second = contacts[firsts[pair]], contacts[seconds[pair]]
-        together = first.leader == second.leader
-        ee = en = nn = velocity_variance = 0.0
-        for contact in (first, second):
-            state = contact.alone
-            age_s, speed_mps = max(time_s - state.time_s, 0.0), norm(state.mean[2], state.mean[3]) + _STEERAGE_MPS
-            # She may have manoeuvred since this sensor last saw her, and an echo comes from anywhere on her hull.
-            turned_mps = min(0.02 * age_s, 0.5) * speed_mps
-            slack_m = 0.5 * turned_mps * age_s if together else min(0.5 * turned_mps * age_s, _NEW_PAIR_SLACK_M)
-            extra = slack_m**2 + contact.bias_m**2 + (0.2 * contact.length_m) ** 2
-            ee += track_filter.spread(state, 0, 0, age_s) + extra
-            en += track_filter.spread(state, 0, 1, age_s)
-            nn += track_filter.spread(state, 1, 1, age_s) + extra
-            velocity_variance += max(state.covariance[2, 2], state.covariance[3, 3]) + turned_mps**2
-            # A filter of positions alone is slow to follow a turn.
-            velocity_variance += (0.5 * speed_mps) ** 2 if together else (0.25 * speed_mps) ** 2
-        (east_m, north_m), (other_east_m, other_north_m) = _centre(first, time_s), _centre(second, time_s)
-        x, y, determinant = east_m - other_east_m, north_m - other_north_m, ee * nn - en * en
-        chi2 = (nn * x * x - 2.0 * en * x * y + ee * y * y) / determinant
-        apart_mps = norm(first.alone.mean[2] - second.alone.mean[2], first.alone.mean[3] - second.alone.mean[3])
-        chi2 += apart_mps**2 / velocity_variance
-        costs[pair] = np.inf
-        if first.ghost == second.ghost and chi2 < (_RELEASE_CHI2 if together else _GATE_CHI2):
-            costs[pair] = chi2 + math.log(determinant * velocity_variance**2) - _LOYALTY * together
-
-
-@kernel
-def _update(state: Record, report: Record, east_offset_m: float, north_offset_m: float) -> None:
-    east_m, north_m = report.east_m - east_offset_m, report.north_m - north_offset_m
-    track_filter.update_position(
-        state, report.time_s, east_m, north_m, report.along_m, report.across_m, report.axis_rad
+    report = table.heads[0].report
+    if index >= 0 and not table.contacts[index].given_up:
+        contact = table.contacts[index]
+        if _within_reach(contact.alone, report):
+            _take(table, index)
+            return index
+        outcome = _ELSEWHERE if report.time_s >= contact.lost_s else _weigh_doubt(contact, report)
+        if outcome != _ELSEWHERE:
+            return outcome
+    if index < 0 or source != AIS:
+        if index >= 0:  # A radar's number that turns up elsewhere has gone to another ship.
+            give_up(table, index, report.time_s)
+        if table.heads[0].count == len(table.contacts):
+            return FULL
+        index = add(table, source, number)
+    contact = table.contacts[index]
+    track_filter.start(
+        contact.alone, report.time_s, report.east_m, report.north_m, report.along_m, report.across_m, report.axis_rad
     )
-    _update_motion(state, report)
+    _update_motion(contact.alone, report, 0.0)
+    turning.start(contact.fused, contact.alone)
+    contact.doubt_s = -math.inf
+    _note(contact, table.sources[source], report)
+    return index
 
 
 @kernel
-def _update_motion(state: Record, report: Record) -> None:
-    speed_mps, sigma_mps = report.speed_mps, report.speed_sigma_mps
+def give_up(table: Table, index: int, time_s: float) -> None:
+    """Mark a contact lost, as its sensor says it is. Its number is free for another."""
+    contact = table.contacts[index]
+    contact.lost_s, contact.given_up = min(contact.lost_s, time_s), True
+
+
+@kernel
+def miss_m(table: Table, index: int) -> float:
+    """How far the report in hand lies from a contact. Infinite if it cannot be hers."""
+    state, report = table.contacts[index].alone, table.heads[0].report
+    east_m, north_m, _, _ = track_filter.motion_at(state, report.time_s)
+    return norm(report.east_m - east_m, report.north_m - north_m) if _within_reach(state, report) else math.inf
+
+
+@kernel
+def lie(contact: Record) -> float:
+    """Which way her bow points: by her heading, else by her course while she has way on, else NaN."""
+    if math.isnan(contact.yaw_rad) and contact.speed_mps >= STEERAGE_MPS:
+        return contact.course_rad
+    return contact.yaw_rad
+
+
+@kernel
+def offset(contact: Record) -> tuple[float, float]:
+    """From the point that a contact reports to her centre."""
+    yaw_rad = lie(contact)
+    if math.isnan(yaw_rad) or (contact.ahead_m == 0.0 and contact.starboard_m == 0.0):
+        return 0.0, 0.0
+    x, y = math.cos(yaw_rad), math.sin(yaw_rad)
+    return contact.ahead_m * x + contact.starboard_m * y, contact.ahead_m * y - contact.starboard_m * x
+
+
+@kernel
+def disagreement_m(contact: Record) -> float:
+    """How far her echo may lie from her AIS position for good, by an error in range, her size or a hidden delay."""
+    return 15.0 + 0.15 * contact.length_m + 3.0 * norm(contact.alone.mean[2], contact.alone.mean[3])
+
+
+@kernel
+def _take(table: Table, index: int) -> None:
+    contact, report = table.contacts[index], table.heads[0].report
+    leader, source = table.contacts[contact.leader], table.sources[contact.source]
+    gap_s = min(report.time_s - contact.heard_s, 30.0)
+    if contact.slow and contact.speed_mps < JITTER_MPS <= report.speed_mps <= SLOW_MPS:
+        allow_for_jitter(report)  # One report of a little more speed is not yet a departure.
+    _expect_motion(contact.alone, report, 0.0, gap_s)
+    track_filter.update_position(
+        contact.alone, report.time_s, report.east_m, report.north_m, report.along_m, report.across_m, report.axis_rad
+    )
+    _update_motion(contact.alone, report, 0.0)
+    if contact.source == AIS:
+        _fuse_ais(leader, report, gap_s)
+    else:
+        _fuse_plot(leader, source, report, gap_s, contact.leader != index)
+    _note(contact, source, report)
+
+
+@kernel
+def _fuse_ais(contact: Record, report: Record, gap_s: float) -> None:
+    fused, state, sigma_m, stale_mps = contact.fused, contact.fused.steady, report.along_m, 0.0
+    if report.time_s - fused.turned_s < _JUST_TURNED_S:  # She has turned further since she made this report.
+        stale_mps = report.late_s * turning.TURN_RADPS * norm(state.mean[2], state.mean[3])
+        sigma_m += 0.5 * stale_mps * report.late_s
+    if not _expect_motion(state, report, stale_mps, gap_s) and report.time_s - contact.plotted_s < _PLOTTED_S:
+        # Where the two disagree, the radar is believed. A track that went to and fro between them would seem to turn.
+        east_m, north_m, _, _ = track_filter.motion_at(state, report.time_s)
+        apart_m = norm(report.east_m - east_m, report.north_m - north_m)
+        sigma_m = max(sigma_m, min(0.6 * apart_m, disagreement_m(contact)))
+    track_filter.update_position(state, report.time_s, report.east_m, report.north_m, sigma_m, sigma_m, 0.0)
+    _update_motion(state, report, stale_mps)
+    turning.settle(fused)
+
+
+@kernel
+def _fuse_plot(leader: Record, source: Record, report: Record, gap_s: float, follows: bool) -> None:
+    fused, time_s = leader.fused, report.time_s
+    east_m, north_m, along_m, across_m = report.east_m, report.north_m, report.along_m, report.across_m
+    if follows:
+        if leader.source == AIS and report.range_m > _LEAST_ALIGNING_M and time_s < leader.lost_s:
+            _align(leader, source, report)
+        x_m, y_m = offset(leader)
+        hull_m2 = (0.1 * leader.length_m) ** 2  # An echo comes from anywhere on her hull.
+        bias_m2 = _SAME_ERROR * alignment.bias_variance(source) * report.range_m**2
+        east_m, north_m, leader.plotted_s = east_m - x_m, north_m - y_m, time_s
+        along_m, across_m = math.sqrt(along_m**2 + hull_m2), math.sqrt(across_m**2 + hull_m2 + bias_m2)
+    has_vector = not (report.by_radar and time_s - fused.turned_s < _VECTOR_LAG_S)
+    if report.by_radar and leader.length_m < _NIMBLE_M:
+        turning.update(fused, time_s, east_m, north_m, along_m, across_m, report.axis_rad)
+        has_vector &= not turning.is_turning(fused)
+    else:
+        track_filter.update_position(fused.steady, time_s, east_m, north_m, along_m, across_m, report.axis_rad)
+        fused.to_port = fused.to_starboard = 0.0
+    if has_vector:
+        _expect_motion(fused.steady, report, 0.0, gap_s)
+        _update_motion(fused.steady, report, 0.0)
+
+
+@kernel
+def _align(leader: Record, source: Record, report: Record) -> None:
+    state, age_s = leader.alone, report.time_s - leader.heard_s
+    east_m, north_m, x_mps, y_mps = track_filter.motion_at(state, report.time_s)
+    x_m, y_m = offset(leader)
+    strayed_m = (1.0 + 0.01 * age_s**2) * norm(x_mps, y_mps)
+    variance_m2 = track_filter.spread(state, 0, 0, age_s) + strayed_m**2 + (0.2 * leader.length_m) ** 2
+    alignment.compare(source, report, east_m + x_m, north_m + y_m, _SAME_ERROR * variance_m2)
+
+
+@kernel
+def _expect_motion(state: Record, report: Record, stale_mps: float, gap_s: float) -> bool:
+    """If the reported motion shows that she has manoeuvred in the last `gap_s`, open the filter up and say so."""
+    if math.isnan(report.speed_mps + report.course_rad):
+        return False
+    sigma_mps = report.speed_sigma_mps + stale_mps
+    change_mps = track_filter.velocity_change(
+        state, report.time_s, report.speed_mps, report.course_rad, sigma_mps, report.course_sigma_rad
+    )
+    if change_mps > 0.0:
+        track_filter.open_up(state, 0.5 * change_mps * gap_s, change_mps)
+    return change_mps > 0.0
+
+
+@kernel
+def _update_motion(state: Record, report: Record, stale_mps: float) -> None:
+    speed_mps, sigma_mps = report.speed_mps, report.speed_sigma_mps + stale_mps
     if math.isnan(speed_mps):
         return
     if not math.isnan(report.course_rad):
-        track_filter.update_velocity(
-            state, report.time_s, speed_mps, report.course_rad, sigma_mps, report.course_sigma_rad
-        )
-    elif speed_mps < _STEERAGE_MPS:
-        track_filter.update_velocity(state, report.time_s, 0.0, 0.0, speed_mps + sigma_mps, 0.0)
+        track_filter.update_velocity(state, speed_mps, report.course_rad, sigma_mps, report.course_sigma_rad)
+    elif speed_mps < STEERAGE_MPS:
+        if track_filter.velocity_change(state, report.time_s, 0.0, 0.0, speed_mps + sigma_mps, 0.0) > 0.0:
+            track_filter.open_up(state, 0.0, norm(state.mean[2], state.mean[3]))
+        track_filter.update_velocity(state, 0.0, 0.0, speed_mps + sigma_mps, 0.0)
     else:  # Under way on an unknown course: only her positions can tell which.
         for axis in (2, 3):
             state.covariance[axis, axis] += (0.2 * speed_mps) ** 2
+    if not math.isnan(report.turn_radps):
+        holds_s = clamp(_MOST_TURN_RAD / (abs(report.turn_radps) + 1e-9), 0.0, _TURN_HOLDS_S)
+        state.turn_radps, state.turn_ends_s = report.turn_radps, report.time_s + holds_s
+        state.unrest_m2_per_s3 = (_TURN_DOUBT * report.turn_radps * speed_mps) ** 2 * holds_s
 
 
 @kernel
-def _note(contact: Record, report: Record) -> None:
-    contact.heard_s, contact.lost_s, contact.doubts = report.time_s, report.time_s + report.lost_after_s, 0
+def _note(contact: Record, source: Record, report: Record) -> None:
     contact.yaw_rad, contact.speed_mps, contact.course_rad = report.yaw_rad, report.speed_mps, report.course_rad
-    contact.bias_m = report.bias_m
+    contact.bias_m, contact.range_m, contact.axis_rad = report.bias_m, report.range_m, report.axis_rad
+    contact.by_radar, contact.slow, contact.doubts = report.by_radar, report.slow, 0
+    trust.count_report(contact, source, report)
 
 
 @kernel
@@ -216,57 +232,7 @@ def _weigh_doubt(contact: Record, report: Record) -> int:
     contact.doubt_s, contact.doubt_east_m, contact.doubt_north_m = report.time_s, report.east_m, report.north_m
     contact.doubts += 1
     if contact.doubts > 1:
-        return ELSEWHERE if agrees or contact.doubts >= _MOST_DOUBTS else DOUBTED
+        return _ELSEWHERE if agrees or contact.doubts >= _MOST_DOUBTS else DOUBTED
     # Nearer than this, they are more likely her own reports, delayed by a repeater.
     far = norm(report.east_m - contact.alone.mean[0], report.north_m - contact.alone.mean[1]) > NEAR_M
     return NAMESAKE if agrees and far and contact.source == AIS else DOUBTED
-
-
-@kernel
-def _lie(contact: Record) -> float:
-    """Which way her bow points: by her heading, else by her course while she has way on, else NaN."""
-    if math.isnan(contact.yaw_rad) and contact.speed_mps >= _STEERAGE_MPS:
-        return contact.course_rad
-    return contact.yaw_rad
-
-
-@kernel
-def _offset(contact: Record) -> tuple[float, float]:
-    yaw_rad = _lie(contact)
-    if math.isnan(yaw_rad):
-        return 0.0, 0.0
-    x, y = math.cos(yaw_rad), math.sin(yaw_rad)
-    return contact.ahead_m * x + contact.starboard_m * y, contact.ahead_m * y - contact.starboard_m * x
-
-
-@kernel
-def _centre(contact: Record, time_s: float) -> tuple[float, float]:
-    mean, dt_s = contact.alone.mean, max(time_s - contact.alone.time_s, 0.0)
-    east_m, north_m = _offset(contact)
-    return mean[0] + mean[2] * dt_s + east_m, mean[1] + mean[3] * dt_s + north_m
-
-
-@kernel
-def _write_track(contact: Record, time_s: float, track: Record) -> None:
-    track_filter.estimate(contact.fused, time_s, track)
-    east_m, north_m = _offset(contact)
-    track.east_m += east_m
-    track.north_m += north_m
-    if math.isnan(_lie(contact)):  # Her centre may be on any side of her antenna.
-        track.position_sigma_m = norm(track.position_sigma_m, 0.7 * norm(contact.ahead_m, contact.starboard_m))
-    track.has_heading = not math.isnan(contact.yaw_rad)
-    track.yaw_rad = contact.yaw_rad if track.has_heading else 0.0
-    track.lost = time_s >= contact.track_lost_s
-    if track.lost:
-        track.position_sigma_m += _WANDER_MPS * (time_s - contact.track_lost_s)
-    track.id, track.length_m, track.status, track.ghost = contact.id, contact.length_m, contact.status, contact.ghost
-
-
-@kernel
-def _could_come_near(track: Record, own: Floats) -> bool:
-    if math.isnan(own[0]):
-        return False
-    least_m, _ = closest_within(
-        track.east_m - own[0], track.north_m - own[1], track.v_east_mps - own[2], track.v_north_mps - own[3], _HORIZON_S
-    )
-    return least_m < NEAR_M + 2.0 * track.length_m + min(track.position_sigma_m, NEAR_M)

@@ -19,6 +19,7 @@ _BETTER_MOVING_S, _BETTER_AT_REST_S = 60.0, 400.0
 _NOISE_M = 40.0
 _STAMP_SLACK_S = 5.0
 _SAME_COURSE_DEG = 30.0
+_LATEST_S = 45.0  # A stamp that seems older than this is from a clock that runs a little ahead of ours.
 
 
 class Heard:
@@ -26,7 +27,7 @@ class Heard:
 
     def __init__(self, report: AisPosition, time_s: float, place: complex) -> None:
         self._earlier: deque[tuple[float, complex]] = deque(maxlen=_REMEMBERED)
-        self.kind = report.kind
+        self.kind, self._keeps_time = report.kind, False
         self.latest, self._time_s, self._place = report, time_s, place
 
     def add(self, report: AisPosition, time_s: float, place: complex) -> None:
@@ -34,6 +35,15 @@ class Heard:
             self._earlier.append((self._time_s, self._place))
         self.kind = self.kind if report.kind == Kind.LONG_RANGE else report.kind
         self.latest, self._time_s, self._place = report, time_s, place
+
+    def late_s(self, report: AisPosition, utc_s: float | None) -> float:
+        """How long ago a report was made, by its stamp. Some senders fill that with 0, or with any fixed number."""
+        if report.second is None or utc_s is None:
+            return 0.0
+        self._keeps_time |= self.latest.second not in (None, report.second)
+        is_believed = self._keeps_time or (report is self.latest and report.second != 0)
+        late_s = (utc_s - report.second) % 60
+        return late_s if is_believed and late_s <= _LATEST_S else 0.0
 
     def vet(self, report: AisPosition, time_s: float, place: complex, north_rad: float) -> None:
         """Refuse a report that is worse than what we have, or fill in what it lacks. `place` is east + j north."""

@@ -24,7 +24,8 @@ class RollCall:
 
     def call(self, now_s: float, own: Record | None, tracks: Records, ages_s: Records) -> None:
         self.silent_ships = 0
-        real = ~tracks["ghost"] & (tracks["status"] != Status.PERSON.value)  # A beacon speaks in bursts.
+        # A beacon speaks in bursts, and a false echo soon falls silent.
+        real = ~tracks["ghost"] & ~tracks["tentative"] & (tracks["status"] != Status.PERSON.value)
         if own is None or not real.any():
             return
         self.heard_s = max(self.heard_s, now_s - float(ages_s[real].min()))

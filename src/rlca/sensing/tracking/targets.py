@@ -1,63 +1,30 @@
-"""AIS reports and radar plots as measurements in the frame, with what each kind implies."""
+"""Decoded AIS reports and plots, laid in the frame and given to the tracker with what is known of each ship."""
 
 import math
 
-import numpy as np
-
 from rlca.sensing.frame import LocalFrame
-from rlca.sensing.nmea.ais import UNSET_MMSIS
+from rlca.sensing.nmea.ais import UNSET_MMSIS, is_aid
 from rlca.sensing.reports import AisPosition, AisStatic, Beacon, Kind, Plot, Skipped
+from rlca.sensing.tracking import measurements
 from rlca.sensing.tracking.beacons import BEACONS, Beacons
-from rlca.sensing.tracking.contacts import AIS, MEASUREMENT
 from rlca.sensing.tracking.copies import Heard
-from rlca.sensing.tracking.tracker import MAX_CONTACTS, Particulars, Tracker
+from rlca.sensing.tracking.table import AIS
+from rlca.sensing.tracking.tracker import MAX_CONTACTS, MAX_SOURCES, Particulars, Tracker
 from rlca.state import Record, Status
-from rlca.units import KNOT_MPS, yaw_from_compass
+from rlca.units import yaw_from_compass
 
-SLOW_LOST_AFTER_S = 1080.0
-LOST_AFTER_S = {
-    Kind.CLASS_A: 60.0,
-    Kind.CLASS_B: 180.0,
-    Kind.LONG_RANGE: SLOW_LOST_AFTER_S,
-    Kind.AID: SLOW_LOST_AFTER_S,
-    Kind.PLOT: 30.0,
-}
-ASSUMED_LENGTH_M = {Kind.CLASS_A: 150.0, Kind.CLASS_B: 20.0, Kind.LONG_RANGE: 150.0, Kind.AID: 5.0, Kind.PLOT: 30.0}
-"""Until a target says how long she is."""
-
-BEACON_LENGTH_M = 2.0
-
-# Up to these speeds Class B, and Class A at anchor, report only every three minutes.
-_SLOW_MPS, _SLOW_AT_ANCHOR_MPS = 2.01 * KNOT_MPS, 3.01 * KNOT_MPS
-_SWINGING_MPS = 1 * KNOT_MPS
-# What rounding to AIS's units leaves, however exact the instruments.
-_LEAST_M, _LEAST_MPS, _LEAST_RAD = 0.06, 0.015, 5e-4
-_LONG_RANGE_M, _LONG_RANGE_MPS = 100.0, 0.3
-# A radar's vector is worked out from the plots that the filter has too, and lags them.
-_RADAR_VECTOR_MPS = 1.5
-_DETECTOR_VECTOR_MPS = 0.5
-_UNKNOWN_RADAR_M = 30.0
 _FARTHEST_M = 1e8  # Only the origin's antipode lies beyond.
-_MAX_SOURCES = 64
 
 
 class Targets:
     """Feeds a tracker."""
 
     def __init__(self, accuracy: Record) -> None:
-        self.tracker = Tracker()
-        self._ais_sigmas = (
-            max(float(accuracy["ais_m"]), _LEAST_M),
-            max(float(accuracy["ais_mps"]), _LEAST_MPS),
-            max(float(accuracy["ais_course_rad"]), _LEAST_RAD),
-        )
-        self._radar_range_m = max(float(accuracy["radar_range_m"]), _LEAST_M)
-        self._radar_bearing_rad = max(float(accuracy["radar_bearing_rad"]), _LEAST_RAD)
+        self.tracker = Tracker(accuracy)
         self._statics: dict[int, AisStatic] = {}
         self.heard: dict[int, Heard] = {}
         self.beacons = Beacons()
         self._sources: dict[str, int] = {}
-        self._measurement = np.zeros(1, MEASUREMENT)
 
     def clear(self) -> None:
         """Forget where everyone was. Ships' particulars still hold."""
@@ -81,28 +48,28 @@ class Targets:
             self.beacons.take(report, time_s)
             self._describe(report.mmsi)
 
-    def take_position(self, report: AisPosition, time_s: float, frame: LocalFrame) -> None:
+    def take_position(self, report: AisPosition, time_s: float, frame: LocalFrame, utc_s: float | None) -> None:
+        """`utc_s` is the second of the day by GNSS, if that is known."""
         east_m, north_m, north_rad = _place(frame, report.lat, report.lon)
         place, heard = complex(east_m, north_m), None if report.mmsi in UNSET_MMSIS else self.heard.get(report.mmsi)
         if heard:
             heard.vet(report, time_s, place, north_rad)
         if report.mmsi // 1_000_000 not in BEACONS and not self.beacons.heard_at(report.mmsi, time_s):
             self.beacons.forget(report.mmsi)  # A ship that has put her status right.
-        sigma_m, sigma_mps, sigma_rad = self._ais_sigmas
-        if report.kind == Kind.LONG_RANGE:
-            sigma_m, sigma_mps = _LONG_RANGE_M, _LONG_RANGE_MPS
-        speed_mps = math.nan if report.sog_mps is None else report.sog_mps
-        course_rad, yaw_rad = _yaw(report.cog_deg, north_rad), _yaw(report.heading_deg, north_rad)
-        if report.anchored and 0 < speed_mps < _SWINGING_MPS:
-            course_rad = math.nan  # She will not hold it until her next report.
-        slow = speed_mps <= _SLOW_MPS or _lies_still(report)
-        slow |= self.beacons.name(report.mmsi) is not None
-        lost_after_s = SLOW_LOST_AFTER_S if slow else LOST_AFTER_S[report.kind]
-        position, motion = (east_m, north_m, sigma_m, sigma_m, 0.0), (speed_mps, course_rad, sigma_mps, sigma_rad)
-        self._measurement[0] = (time_s, *position, *motion, yaw_rad, sigma_m, lost_after_s)
         kind = heard.kind if heard and report.kind == Kind.LONG_RANGE else report.kind
-        self.tracker.update((AIS, report.mmsi), self._measurement, self._particulars(report, kind))
         heard = heard or Heard(report, time_s, place)
+        motion = (
+            math.nan if report.sog_mps is None else float(report.sog_mps),
+            _yaw(report.cog_deg, north_rad),
+            _yaw(report.heading_deg, north_rad),
+            math.nan if report.yaw_rate_radps is None else report.yaw_rate_radps,
+        )
+        table, late_s = self.tracker.table, heard.late_s(report, utc_s)
+        is_beacon = self.beacons.name(report.mmsi) is not None
+        measurements.measure_ais(
+            table, time_s, late_s, (east_m, north_m), motion, int(report.kind), report.anchored, is_beacon
+        )
+        self.tracker.update((AIS, report.mmsi), self._particulars(report, kind))
         heard.add(report, time_s, place)
         _remember(self.heard, report.mmsi, heard)
 
@@ -116,25 +83,19 @@ class Targets:
         bow_rad: float | None,
     ) -> None:
         """`own` is None without a fresh fix, and `bow_rad` without a heading."""
-        if sensor not in self._sources and len(self._sources) >= _MAX_SOURCES:
+        if sensor not in self._sources and len(self._sources) >= MAX_SOURCES:
             raise Skipped("too many radars")
         key = (self._sources.setdefault(sensor, len(self._sources) + 1), plot.number)
         if plot.lost:
             self.tracker.lose(key, time_s)
             return
         east_m, north_m, north_rad = _locate(plot, frame, own, bow_rad)
-        along_m = across_m = plot.sigma_m or _UNKNOWN_RADAR_M
-        axis_rad = 0.0
-        if own is not None and plot.sigma_m is None:
-            x, y = east_m - own["east_m"], north_m - own["north_m"]
-            along_m, axis_rad = self._radar_range_m, math.atan2(y, x)
-            across_m = max(math.hypot(x, y) * self._radar_bearing_rad, along_m)
-        speed_mps, course_rad = _motion(plot, east_m, north_m, north_rad, own, bow_rad)
-        sigma_mps = _RADAR_VECTOR_MPS if plot.sigma_m is None else _DETECTOR_VECTOR_MPS
-        position, motion = (east_m, north_m, along_m, across_m, axis_rad), (speed_mps, course_rad, sigma_mps, 0.0)
-        self._measurement[0] = (time_s, *position, *motion, math.nan, across_m / 2, LOST_AFTER_S[Kind.PLOT])
-        length_m = plot.length_m or ASSUMED_LENGTH_M[Kind.PLOT]
-        self.tracker.update(key, self._measurement, Particulars(length_m, plot.status, plot.name, ghost=plot.ghost))
+        speed_mps, course_rad = map(float, _motion(plot, east_m, north_m, north_rad, own, bow_rad))
+        place, sigma_m = (float(east_m), float(north_m)), float(plot.sigma_m or 0)
+        ours = (math.nan, math.nan) if own is None else (float(own["east_m"]), float(own["north_m"]))
+        measurements.measure_plot(self.tracker.table, key[0], time_s, place, (speed_mps, course_rad), ours, sigma_m)
+        length_m = plot.length_m or measurements.PLOT_LENGTH_M
+        self.tracker.update(key, Particulars(length_m, plot.status, plot.name, ghost=plot.ghost))
 
     def _is_ship(self, mmsi: int) -> bool:
         """No beacon sends a ship's particulars."""
@@ -147,19 +108,22 @@ class Targets:
     def _particulars(self, report: AisPosition, kind: Kind) -> Particulars:
         if name := self.beacons.name(report.mmsi):
             in_distress = self.beacons.is_active(report.mmsi)
-            return Particulars(BEACON_LENGTH_M, Status.PERSON if in_distress else Status.POWER, name)
+            return Particulars(measurements.BEACON_LENGTH_M, Status.PERSON if in_distress else Status.POWER, name)
         static = self._statics.get(report.mmsi) or AisStatic(report.mmsi)
         status = static.status or Status.POWER if report.status is None else report.status
         # Tugs seldom set the status for towing: most show "under way" or "restricted".
         if static.status == Status.TOWING and status in (Status.POWER, Status.RESTRICTED) and not _lies_still(report):
             status = Status.TOWING
-        length_m = static.length_m or ASSUMED_LENGTH_M[kind]
+        # A number that only aids should have is no proof: one that makes way is a vessel.
+        if kind == Kind.AID or (is_aid(report.mmsi) and (report.sog_mps or 0) <= measurements.SLOW_MPS):
+            status, kind = Status.MARK, Kind.AID
+        length_m = static.length_m or measurements.ASSUMED_LENGTH_M[kind]
         return Particulars(length_m, status, static.name, static.ahead_m, static.starboard_m)
 
 
 def _lies_still(report: AisPosition) -> bool:
     """At anchor or moored, unless her speed shows that she left without changing her status."""
-    return report.anchored and (report.sog_mps or 0) <= _SLOW_AT_ANCHOR_MPS
+    return report.anchored and (report.sog_mps or 0) <= measurements.SLOW_AT_ANCHOR_MPS
 
 
 def _remember(memory: dict, mmsi: int, value: object) -> None:
