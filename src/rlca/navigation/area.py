@@ -1,5 +1,6 @@
 """The water that the boat may use: the one description that operating areas and charts of every kind give."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -7,10 +8,13 @@ import shapely
 
 from rlca.errors import InputError
 from rlca.navigation.chart import NOTHING, Chart, polygons_of
-from rlca.navigation.shore import Shores, make_shore
+from rlca.navigation.shore import Shores, join_shores, make_shore
+from rlca.navigation.zones import NARROW_M
 from rlca.state import Floats
 
 _OCEAN = shapely.box(-1e8, -1e8, 1e8, 1e8)
+_LANE_REACH_M = 200.0
+_ZONE_DETAIL_M = 2.0
 
 
 class Area:
@@ -89,8 +93,24 @@ class Area:
                 )
 
     @cached_property
+    def edge(self) -> shapely.Geometry:
+        """The line between the water and all else."""
+        edge = self.water.boundary
+        shapely.prepare(edge)
+        return edge
+
+    @cached_property
     def shore(self) -> Shores:
-        """The boundary, as the guard reads it."""
-        rings = shapely.get_rings(shapely.get_parts(self.water if self.is_bounded else _OCEAN - self.water))
-        corners, ring = shapely.get_coordinates(rings, return_index=True)
-        return make_shore(np.hstack([corners[:-1], corners[1:]])[ring[:-1] == ring[1:]], self.is_bounded)
+        """The edge, and then the fairways and the lanes, as kernels read them."""
+        shores = [make_shore(_segments(self.water if self.is_bounded else _OCEAN - self.water), self.is_bounded)]
+        for shape, flow_rad in (self.fairways, math.nan), *self.lanes:
+            if len(segments := _segments(shape.simplify(_ZONE_DETAIL_M))):
+                shores.append(make_shore(segments, True, NARROW_M if math.isnan(flow_rad) else _LANE_REACH_M))
+                shores[-1].grids["flow_rad"] = flow_rad
+        shores[0].grids["zones"] = len(shores) - 1
+        return join_shores(shores) if len(shores) > 1 else shores[0]
+
+
+def _segments(shape: shapely.Geometry) -> Floats:
+    corners, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(shape)), return_index=True)
+    return np.hstack([corners[:-1], corners[1:]])[ring[:-1] == ring[1:]]

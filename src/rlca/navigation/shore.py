@@ -14,8 +14,13 @@ from rlca.compiled import kernel
 from rlca.geometry import closest_within, norm
 from rlca.state import Floats, Record, Records, layout
 
-GRID = layout("west_m south_m cell_m reach_m", columns="i8", rows="i8", first_cell="i8", is_bounded="?")
-"""One water's grid. Beyond it lies open sea, unless the water `is_bounded`."""
+GRID = layout(
+    "west_m south_m cell_m reach_m flow_rad", columns="i8", rows="i8", first_cell="i8", zones="i8", is_bounded="?"
+)
+"""One water's grid. Beyond it lies open sea, unless the water `is_bounded`.
+
+The next `zones` grids are its fairways and lanes. A lane has a `flow_rad`, which for a fairway is NaN.
+"""
 
 CELL = np.dtype([("bound_m", "f4"), ("first", "i4"), ("end", "i4")])
 """`bound_m` is negative if the centre is not in the water. `first` and `end` span the cell's `members`."""
@@ -24,7 +29,6 @@ OPEN_SEA = -1
 """In place of a water's index."""
 
 _REACH_M = 30.0
-_LEAST_CELL_M = 15.0
 _MOST_CELLS = 1_000_000
 _LEAST_STEP_M = 3.0
 
@@ -41,17 +45,17 @@ class Shores(NamedTuple):
 NO_SHORES = Shores(np.zeros(0, GRID), np.zeros(0, CELL), np.zeros(0, np.int32), np.zeros((0, 4)))
 
 
-def make_shore(segments: Floats, is_bounded: bool) -> Shores:
+def make_shore(segments: Floats, is_bounded: bool, reach_m: float = _REACH_M) -> Shores:
     """The one water that lies inside closed rings of `segments` if it `is_bounded`, and else outside them."""
     from scipy.ndimage import distance_transform_cdt
 
     segments = np.ascontiguousarray(segments, float)
     low, high = segments.reshape(-1, 2).min(0), segments.reshape(-1, 2).max(0)
-    cell_m = max(_LEAST_CELL_M, math.sqrt(np.prod(high - low) / _MOST_CELLS), (high - low).max() / 20_000)
-    reach_m = max(_REACH_M, cell_m)
+    cell_m = max(0.5 * reach_m, math.sqrt(np.prod(high - low) / _MOST_CELLS), (high - low).max() / 20_000)
+    reach_m = max(reach_m, cell_m)
     border_m = reach_m + 2.0137 * cell_m  # The odd part keeps edges at round numbers off the cells' centres.
     columns, rows = np.ceil((high - low + 2 * border_m) / cell_m).astype(int)
-    grids = np.array([(*(low - border_m), cell_m, reach_m, columns, rows, 0, is_bounded)], GRID)
+    grids = np.array([(*(low - border_m), cell_m, reach_m, 0.0, columns, rows, 0, 0, is_bounded)], GRID)
 
     cells, crossings = np.zeros(columns * rows, CELL), np.zeros((rows, columns), np.uint8)
     _enrol(grids[0], segments, cells, np.zeros(0, np.int32))
@@ -67,7 +71,7 @@ def make_shore(segments: Floats, is_bounded: bool) -> Shores:
 
 
 def join_shores(shores: Sequence[Shores]) -> Shores:
-    """All the waters of several, numbered in order."""
+    """All the grids of several, numbered in order."""
     joined = Shores(*(np.concatenate(parts, dtype=parts[0].dtype) for parts in zip(NO_SHORES, *shores, strict=True)))
     grid = cell = member = segment = 0
     for each in shores:
@@ -101,6 +105,30 @@ def clearance_at(shores: Shores, water: int, east_m: float, north_m: float) -> f
         if (centre_x * ay > centre_y * ax) != (centre_x * by > centre_y * bx):
             is_wet ^= (ax * by > ay * bx) != ((ax - centre_x) * (by - centre_y) > (ay - centre_y) * (bx - centre_x))
     return least_m if is_wet else -least_m
+
+
+@kernel
+def members_at(shores: Shores, water: int, east_m: float, north_m: float) -> tuple[int, int]:
+    """The span of `members` that are within reach of a place."""
+    grid = shores.grids[water]
+    x, y = (east_m - grid.west_m) / grid.cell_m, (north_m - grid.south_m) / grid.cell_m
+    if not (0.0 <= x < grid.columns and 0.0 <= y < grid.rows):
+        return 0, 0
+    cell = shores.cells[grid.first_cell + int(y) * grid.columns + int(x)]
+    return cell.first, cell.end
+
+
+@kernel
+def nearest_edge(shores: Shores, water: int, east_m: float, north_m: float) -> tuple[float, float]:
+    """The way east and north to the nearest point of the edge; zero if none is within reach."""
+    (first, end), least_m, x_m, y_m = members_at(shores, water, east_m, north_m), math.inf, 0.0, 0.0
+    for member in range(first, end):
+        segment = shores.segments[shores.members[member]]
+        ax, ay, x, y = segment[0] - east_m, segment[1] - north_m, segment[2] - segment[0], segment[3] - segment[1]
+        distance_m, share = closest_within(ax, ay, x, y, 1.0)
+        if distance_m < least_m:
+            least_m, x_m, y_m = distance_m, ax + x * share, ay + y * share
+    return x_m, y_m
 
 
 @kernel
