@@ -7,13 +7,14 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from rlca.sensing import accuracy, own_filter
+from rlca.sensing import accuracy, heading_filter, own_filter
 from rlca.sensing.frame import LocalFrame
 from rlca.sensing.picture import Readings
 from rlca.sensing.reports import Fix, Heading, Skipped
 from rlca.sensing.settings import FusionSettings
 from rlca.state import OWN, Record, blank
 from rlca.units import KNOT_MPS, compass_from_yaw, yaw_from_compass
+from rlca.vessel.description import HULL
 
 HeadingSource: TypeAlias = Literal["compass", "course over ground", "none"]
 
@@ -53,18 +54,25 @@ class Instrument:
         self.count += 1
 
 
+def _hull(settings: FusionSettings) -> Record:
+    """As much of a HULL as says what a measured rudder angle does."""
+    turning = settings.model_dump(include=set(HULL.names or ()))
+    return blank(HULL, rudder_limit_rad=math.pi, speed_lag_s=1.0, **({} if None in turning.values() else turning))
+
+
 class OwnTracker:
     """Chooses among instruments, corrects their readings and feeds the filter."""
 
     def __init__(self, settings: FusionSettings, frame: LocalFrame | None) -> None:
         self.frame = frame
-        self.fix, self.compass, self.rudder, self._velocity, self._rate = (Instrument() for _ in range(5))
+        self.fix, self.compass, self.rudder, self._velocity, self._rate, self._log = (Instrument() for _ in range(6))
         self.variation_deg = settings.variation_deg
         self._variation = Instrument(stale_s=_VARIATION_HOLDS_S)
         self._zero_since_s = math.inf
         self.position_jumps = 0
         self._settings = settings
         self._accuracy = accuracy.BY_NAME[settings.accuracy]
+        self._hull = _hull(settings)
         self._filter = blank(own_filter.OWN_FILTER)
         own_filter.reset(self._filter)
         self._recent: deque[tuple[float, float, float]] = deque(maxlen=200)  # The antenna's times and places.
@@ -75,7 +83,7 @@ class OwnTracker:
         self._heading_deg = 0.0
         self._sog_mps: float | None = None
         self._cog_deg: float | None = None
-        self._course_is_heading = False
+        self._course_is_heading = self._had_compass = False
         self._filtered_with: tuple[bool, bool] | None = None
 
     @property
@@ -89,6 +97,10 @@ class OwnTracker:
         own = np.zeros(1, OWN)[0]
         own_filter.estimate(self._filter, time_s, own)
         return own
+
+    def bow_rad(self, time_s: float) -> float:
+        """The yaw with the waves' swing. Bearings off the bow are measured from this."""
+        return heading_filter.bow_at(self._filter["heading"], time_s)
 
     def heading_source(self, time_s: float) -> HeadingSource:
         if time_s - self.compass.time_s <= STALE_S:
@@ -145,7 +157,13 @@ class OwnTracker:
     def take_rudder(self, starboard_rad: float, source: str, time_s: float) -> None:
         if self.rudder.offer(source, 0, time_s):
             self.rudder.used(source, 0, time_s)
-            self._filter["rudder_rad"] = starboard_rad
+            own_filter.update_rudder(self._filter, time_s, starboard_rad, self._hull)
+
+    def take_water_speed(self, speed_mps: float, source: str, time_s: float) -> None:
+        if self._log.offer(source, 0, time_s):
+            self._log.used(source, 0, time_s)
+            if self.heading_source(time_s) == "compass":
+                own_filter.update_log(self._filter, time_s, speed_mps)
 
     def take_fix(self, report: Fix, source: str, time_s: float, rank: int) -> None:
         """Take in a position, a velocity or both. The first position, or one far away, may move `frame`."""
@@ -211,26 +229,24 @@ class OwnTracker:
 
     def _filter_fix(self, time_s: float) -> None:
         state, (fix_s, east_m, north_m) = self._filter, self._recent[-1]
-        has_compass, _ = knows = self._knows(time_s)
+        heading, knows = state["heading"], self._knows(time_s)
+        has_compass = knows[0]
         sog_mps, course_rad = (0.0, 0.0) if self._cog_deg is None else (self._sog_mps or 0.0, self._yaw(self._cog_deg))
-        if knows != self._filtered_with or (has_compass and time_s - state["heading_s"] > STALE_S):
+        if knows != self._filtered_with or (has_compass and time_s - heading["heading_s"] > STALE_S):
             # The drift was measured against another heading, and the speed against another velocity.
-            kept = {name: state[name] for name in ("yaw_rad", "rudder_rad", "rate_s", "yaw_rate_radps")}
-            own_filter.reset(state)
-            for name, value in kept.items():
-                state[name] = value
-            if has_compass:
-                own_filter.update_heading(state, self.compass.time_s, self._yaw(self._heading_deg), self._accuracy)
-            self._filtered_with = knows
+            own_filter.forget_fixes(state)
+            if has_compass and (not self._had_compass or time_s - heading["heading_s"] > STALE_S):
+                heading_filter.set_heading(heading, self.compass.time_s, self._yaw(self._heading_deg))
+            self._filtered_with, self._had_compass = knows, has_compass
         self._course_is_heading = not has_compass and sog_mps >= UNDER_WAY_MPS
-        if not has_compass and time_s - self._rate.time_s > STALE_S:
-            state["yaw_rate_radps"] = 0.0
-        if self._course_is_heading:
-            state["yaw_rad"], state["heading_s"] = math.remainder(course_rad, math.tau), fix_s
+        if not has_compass:
+            held_rad = heading_filter.heading_at(heading, fix_s)[0]
+            heading_filter.set_heading(heading, fix_s, course_rad if self._course_is_heading else held_rad)
         v_east_mps, v_north_mps = sog_mps * math.cos(course_rad), sog_mps * math.sin(course_rad)
         if has_compass or self._course_is_heading:
             forward_m, starboard_m = self._settings.antenna_forward_m, self._settings.antenna_starboard_m
-            x, y, rate_radps = math.cos(state["yaw_rad"]), math.sin(state["yaw_rad"]), float(state["yaw_rate_radps"])
+            bow_rad, rate_radps = self.bow_rad(fix_s), heading_filter.heading_at(heading, fix_s)[1]
+            x, y = math.cos(bow_rad), math.sin(bow_rad)
             arm_east_m, arm_north_m = forward_m * x + starboard_m * y, forward_m * y - starboard_m * x
             east_m, north_m = east_m - arm_east_m, north_m - arm_north_m
             v_east_mps, v_north_mps = v_east_mps + rate_radps * arm_north_m, v_north_mps - rate_radps * arm_east_m

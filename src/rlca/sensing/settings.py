@@ -21,9 +21,13 @@ class FusionSettings(Document):
     )
     antenna_forward_m: float = Field(default=0.0, ge=-500, le=500, description="of the GNSS, from the boat's centre")
     antenna_starboard_m: float = Field(default=0.0, ge=-100, le=100, description="of the GNSS, from the boat's centre")
+    reference_speed_mps: float | None = Field(default=None, gt=0, description="this and the next three: the hull's")
+    k_per_s: float | None = Field(default=None, gt=0)
+    t_s: float | None = Field(default=None, gt=0)
+    alpha_s2_per_rad2: float | None = Field(default=None, ge=0)
     links: tuple[str, ...] = Field(default=(), description="the links that health lists even if they are never heard")
 
     @classmethod
     def aboard(cls, vessel: Document, **others: Any) -> Self:
-        """With the compass and antenna offsets of a vessel file."""
+        """With the hull, and the compass and antenna offsets, of a vessel file."""
         return cls(**vessel.model_dump(include=set(cls.model_fields)), **others)

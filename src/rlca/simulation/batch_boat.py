@@ -3,6 +3,7 @@
 from rlca.compiled import kernel
 from rlca.geometry import wrap
 from rlca.sensing import own_filter
+from rlca.sensing.heading_filter import heading_at
 from rlca.simulation import own_sensors
 from rlca.simulation.weather import swing_at
 from rlca.simulation.world import ground_velocity, step_hull
@@ -34,13 +35,15 @@ def sail_second(
         for step in range(1, _STEPS + 1):
             seen_rad, seen_radps = motion.yaw_rad, motion.yaw_rate_radps
             if _is_filtered(boat):
-                seen_rad, seen_radps = believed.yaw_rad, believed.yaw_rate_radps
+                seen_rad, seen_radps = heading_at(believed.heading, boat.time_s + (step - 1) * STEP_S)
             rudder_rad = rudder_order(loop, hull, order, seen_rad, seen_radps, seen_mps, STEP_S)
             if is_outboard:
                 step_hull(boat, motion, hull, rudder_rad, order.speed_mps)
             else:
                 respond(motion, hull, rudder_rad, order.speed_mps, STEP_S)
             yaw_rad, speed_mps = yaw_rad + motion.yaw_rad, speed_mps + motion.speed_mps
+            if _is_filtered(boat):
+                own_filter.update_rudder(believed, boat.time_s + step * STEP_S, motion.rudder_rad, hull)
             if _is_filtered(boat) and step < _STEPS:
                 _read_heading(believed, boat, motion, accuracy, boat.time_s + step * STEP_S)
         yaw_rad, speed_mps = (yaw_rad - 0.5 * motion.yaw_rad) / _STEPS, (speed_mps - 0.5 * motion.speed_mps) / _STEPS

@@ -16,6 +16,7 @@ _TRIM_SHARE = 0.4  # Of the rudder's range.
 _MOST_PUSH_RAD = math.radians(4.0)
 _STRAIGHT_RADPS = math.radians(1.5)
 _STEERAGE_MPS = 0.5
+_EASING_S, _SMALL_RAD = 0.6, math.radians(2.0)
 
 
 @kernel
@@ -36,7 +37,10 @@ def rudder_order(
     elif order.steering == Steering.HEADING:
         if speed_mps > _STEERAGE_MPS:
             _learn_trim(loop, hull, gains[0], yaw_rate_radps, dt_s)
-        wanted_rad += loop.trim_rad
+        # A small correction is mostly noise, so it is made slowly. A large one is made at once.
+        change_rad = wanted_rad + loop.trim_rad - loop.rudder_rad
+        easing_s = _EASING_S / (1.0 + (change_rad / _SMALL_RAD) ** 4)
+        wanted_rad = loop.rudder_rad + change_rad * dt_s / (dt_s + easing_s + 1e-12)
     most_rad = hull.rudder_rate_radps * dt_s
     limit_rad = hull.rudder_limit_rad * (loop.full_rudder_speed_mps / max(speed_mps, loop.full_rudder_speed_mps)) ** 2
     loop.rudder_rad = clamp(
