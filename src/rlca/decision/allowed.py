@@ -3,6 +3,7 @@
 import math
 
 from rlca.colregs.duties import ACTIONS, FOLLOW
+from rlca.colregs.rule_8_action import FLIP
 from rlca.compiled import kernel
 from rlca.decision import features as seen
 from rlca.decision.actions import STOP, follows, in_force
@@ -24,19 +25,20 @@ def allow(state: Record, own: Record, has_news: bool) -> int:
     candidates, outcomes, intent, breach = state.candidates, state.outcomes, state.intent, state.outcomes.duties.breach
     # Stopped in a current, she has no steerage way.
     breach[STOP] += _ADRIFT * (norm(own.drift_east_mps, own.drift_north_mps) > _ADRIFT_MPS)
-    least = safest = math.inf
+    least = lowest = safest = math.inf
     for action in range(ACTIONS):
         breach[action] += _OFF_THE_LINE * (state.guidance.holds_line and not follows(candidates, action))
         is_clear = not outcomes.is_pressed[action] and value_of(outcomes, seen.SHORE_AHEAD, action) < _SHORE_AT_ONCE
         candidates.mask[action] = is_clear and candidates.possible[action] and state.output_of[action] >= 0
         if candidates.mask[action]:
-            safest = min(safest, exposure(outcomes, action))
+            lowest, safest = min(lowest, breach[action]), min(safest, exposure(outcomes, action))
     for action in range(ACTIONS):
         # Rule 2(b): among craft that keep turning, a rule does not hold the boat to an action that they could catch.
         if candidates.mask[action] and (
             outcomes.restless == 0.0 or exposure(outcomes, action) < safest + _EQUAL_EXPOSURE
         ):
             least = min(least, breach[action])
+    least = min(least, lowest + FLIP - 3.0 * _EQUAL_BREACH)  # That is no leave to flip from side to side.
     count, only, present = 0, FOLLOW, in_force(intent)
     for action in range(ACTIONS):
         if least == math.inf:  # In immediate danger, anything that the boat can do.

@@ -16,7 +16,7 @@ INTENT = layout(
 )
 """The boat steers for the route when `following`, and else `held_yaw_rad`, which took a turn of `turn_rad`.
 
-`side` is that of her last alteration, +1 to port, which she held until `altered_until_s`. The policy is next asked at
+`side` is that of her last alteration, +1 to port, and she last acted at `altered_until_s`. The policy is next asked at
 `review_s`, or as soon as `news`, a sum over the picture, changes. `pace_s` is how long the situation takes to change
 noticeably. `speed_error_mps` is how much faster she goes than her orders explain.
 """
@@ -55,7 +55,7 @@ def keep_time(intent: Record, own: Record, hull: Record, cruise_mps: float, thro
         intent.expected_mps += lagging_mps * (1.0 - math.exp(-dt_s / hull.speed_lag_s))
     smoothing_s = _SPEED_ERROR_TIME_S if throttle else _MANUAL_SPEED_TIME_S
     intent.speed_error_mps += (speed_mps - intent.expected_mps - intent.speed_error_mps) * dt_s / (dt_s + smoothing_s)
-    if not intent.following:
+    if not intent.following or intent.speed_share < 1.0:
         intent.altered_until_s = own.time_s
 
 

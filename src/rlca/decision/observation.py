@@ -12,7 +12,6 @@ from rlca.decision.outcomes import (
     add,
     exposure,
     follow_the_water,
-    value_of,
     weigh_passes,
     weigh_shore,
     weigh_turns,
@@ -21,12 +20,14 @@ from rlca.defaults import SAFE_DISTANCE_M
 from rlca.geometry import clamp, norm, time_to_cpa, wrap
 from rlca.navigation.shore import OPEN_SEA, Shores
 from rlca.navigation.stationary_targets import at_rest, effective_miss, room_gain
-from rlca.risk.encounter import nearness_in_time
+from rlca.risk.encounter import nearness_in_time, sigma_after
 from rlca.risk.prediction import is_restless, predict, turn_rate
 from rlca.state import Floats, Record, Records, Role
 from rlca.vessel.heading_control import water_speed
 
 _RESTLESS_S = 60.0  # A craft that keeps turning matters while she could reach us in this time.
+_NIMBLE_M = 20.0
+_STEADY_DISTANCES = 1.4
 _LEAST_EXPOSURE = 0.03
 
 
@@ -37,14 +38,14 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
     for place in range(seen.OWN_START):
         outcomes.values[place] = 0.0
     for action in range(ACTIONS):
-        outcomes.is_pressed[action] = False
+        outcomes.is_pressed[action], outcomes.least_miss[action] = False, math.inf
         duties.breach[action] = duties.port_turn[action] = duties.wrong_side[action] = 0.0
         duties.shows_action[action] = duties.action_owed[action] = 0.0
     for rank in range(seen.TARGETS):
         outcomes.threat[rank], outcomes.row[rank] = 0.0, -1
     weigh_shore(state, own, shores)
 
-    outcomes.restless, is_watched = 0.0, False
+    outcomes.restless, outcomes.is_troubled, is_watched = 0.0, False, False
     for row in range(len(tracks)):
         track, encounter = tracks[row], encounters[row]
         rules.bar_turns(duties, candidates, own, track, encounter)
@@ -64,10 +65,13 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
         miss, time_s = outcomes.passes.miss[FOLLOW], outcomes.passes.time_s[FOLLOW]
         on_route = max(3.0 - miss, 0.0) * nearness_in_time(time_s, encounter.safe_distance_m / candidates.cruise_mps)
         _rank(outcomes, row, max(on_route, encounter.urgency) + exposure(outcomes, FOLLOW) - before)
+        outcomes.is_troubled |= miss < _room_wanted(track, encounter, time_s)
         is_watched |= at_rest(track) < 1.0 and (miss < IGNORED_DISTANCES or encounter.role != Role.NONE)
         outcomes.restless += encounter.turns * (is_restless(encounter) and gap_m < closing_mps * _RESTLESS_S)
 
-    rule_8_action.keep_it_plain(duties, candidates, state.intent, is_watched, outcomes.restless > 0.0)
+    rule_8_action.keep_it_plain(
+        duties, candidates, outcomes.least_miss, state.intent, is_watched, outcomes.restless > 0.0
+    )
     duties.hold_s = 0.0
     if in_force(state.intent) == FOLLOW and outcomes.restless == 0.0:
         rule_17_stand_on.stand_on(duties, own, encounters)
@@ -76,8 +80,7 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
 @kernel
 def is_untroubled(outcomes: Record) -> bool:
     """Whether following the route leaves every target well clear, and owes no duty."""
-    concern = value_of(outcomes, seen.CLOSENESS, FOLLOW) + value_of(outcomes, seen.DANGER, FOLLOW)
-    concern += outcomes.duties.breach[FOLLOW] + outcomes.duties.action_owed[FOLLOW]
+    concern = outcomes.is_troubled + outcomes.duties.breach[FOLLOW] + outcomes.duties.action_owed[FOLLOW]
     return concern == 0.0 and (outcomes.restless == 0.0 or exposure(outcomes, FOLLOW) < _LEAST_EXPOSURE)
 
 
@@ -129,6 +132,18 @@ def observe(state: Record, own: Record, tracks: Records, encounters: Records, ou
             _describe(state, own, tracks[row], encounters[row], start)
     for place in range(state.inputs):
         out[place] = outcomes.values[state.input_places[place]]
+
+
+@kernel
+def _room_wanted(track: Record, encounter: Record, time_s: float) -> float:
+    """In safe distances: the route needs no thought if it passes a target by this much."""
+    rest, doubt = at_rest(track), min(2.0 * sigma_after(track, time_s) / encounter.safe_distance_m, 1.5)
+    may_turn = is_restless(encounter) or track.length_m < _NIMBLE_M
+    return (
+        rest * roles.CLEAR_DISTANCES
+        + (1.0 - rest) * (IGNORED_DISTANCES if may_turn else _STEADY_DISTANCES)
+        + doubt * (1.0 - 0.7 * rest)
+    )
 
 
 @kernel

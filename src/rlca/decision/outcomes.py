@@ -24,11 +24,14 @@ OUTCOMES = layout(
     passes=PASSES,
     duties=DUTIES,
     is_pressed=("u1", (ACTIONS,)),
+    least_miss=("f8", (ACTIONS,)),
+    is_troubled="?",
     threat=("f8", (seen.TARGETS,)),
     row=("i8", (seen.TARGETS,)),
 )
 """The table of `features`, and the rows of the most pressing targets (−1: none). `paths` and `passes` are those of the
-target last weighed. An action `is_pressed` if it comes within a safe distance too soon to be mended later."""
+target last weighed. An action `is_pressed` if it comes within a safe distance too soon to be mended later.
+Its `least_miss` is its closest pass, less the doubt. The boat `is_troubled` if the route passes any target too near."""
 
 IGNORED_DISTANCES = 3.0
 SHORE_MARGIN_M = 10.0
@@ -172,6 +175,7 @@ def weigh_passes(state: Record, own: Record, track: Record, encounter: Record) -
         resumed = effective_miss(resumed, gain) if resumed_s > 0.0 else 9.0
         resumed_wrong = (sided > 0.5) & (px * route_y - py * route_x < 0.0) & (resumed_s > 0.0)
 
+        outcomes.least_miss[action] = min(outcomes.least_miss[action], miss - min(0.5 * unsure, 0.3))
         is_inside = miss < 1.02 + min(0.5 * unsure, 0.3)
         outcomes.is_pressed[action] |= is_inside & (entry_s < pressed_s)
         worst(outcomes, seen.CLOSENESS, action, 0.5 * (IGNORED_DISTANCES - miss))
