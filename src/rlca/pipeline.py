@@ -26,7 +26,8 @@ class Pipeline:
         self, settings: StackSettings, mission: Mission | None = None, sensing: FusionSettings | None = None
     ) -> None:
         self.fusion = Fusion(sensing or FusionSettings.aboard(settings.vessel, accuracy=settings.sensors))
-        self.assessor = Assessor(settings.safe_distance_m, settings.vessel.length_m, settings.conduct)
+        is_confined = bool(mission and mission.chart)
+        self.assessor = Assessor(settings.safe_distance_m, settings.vessel.length_m, settings.conduct, is_confined)
         self.decider = DecisionStage(settings, mission)
 
     def cycle(self, time_s: float) -> Cycle:

@@ -9,18 +9,19 @@ from rlca.risk.assessor import Assessor
 from rlca.sensing.picture import Identity
 from rlca.simulation.plane import towards
 from rlca.simulation.scenario import Scenario, Target
+from rlca.simulation.waters import water_of
 from rlca.state import OWN, TRACK, Floats, Records, Status
 
 
 def logbook_of(scenario: Scenario, voyage: Sailed, safe_distance_m: float, own_length_m: float) -> Logbook:
     route = np.array([(each.east_m, each.north_m) for each in scenario.route])
-    book = Logbook(scenario.name, route, own_length_m=own_length_m)
+    book = Logbook(scenario.name, route, area=water_of(scenario), own_length_m=own_length_m)
     book.identities = {target.id: Identity(name=target.name) for target in scenario.targets}
     owns = _own_states(scenario, voyage.track)
     tracks = np.zeros((len(owns), len(scenario.targets)), TRACK)
     for column, target in enumerate(scenario.targets):
         _follow(target, true_fixes(target, voyage, owns["time_s"][-1]), owns["time_s"], tracks[:, column])
-    assessor = Assessor(safe_distance_m, own_length_m, Conduct(visibility=scenario.visibility))
+    assessor = Assessor(safe_distance_m, own_length_m, Conduct(visibility=scenario.visibility), bool(scenario.chart))
     for own, row in zip(owns, tracks, strict=True):
         present = row[np.isfinite(row["east_m"])]
         book.add(own, present, assessor.assess(own, present))

@@ -20,6 +20,7 @@ from rlca.sensing.picture import Identity
 from rlca.simulation.loop import Stack, sail_through_nmea
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.simulator import Simulator
+from rlca.simulation.waters import water_of
 from rlca.state import Record, Records
 
 
@@ -33,7 +34,7 @@ class SimulatedRun:
             scenario, settings.vessel, sensors=settings.sensors, seed=seed, make_stack=partial(Stack, settings)
         )
         out.mkdir(parents=True, exist_ok=True)
-        self._scenario, self._settings, self._out = scenario, settings, out
+        self._scenario, self._settings, self._out = self.simulator.scenario, settings, out
         self._decisions = self._interventions = 0
         self._failure = ""
         facts = {
@@ -43,7 +44,10 @@ class SimulatedRun:
             "Sensors": settings.sensors,
         }
         route = np.array([(corner.east_m, corner.north_m) for corner in scenario.route])
-        self.book = Logbook(scenario.name, route, facts=facts, own_length_m=settings.vessel.length_m)
+        water = water_of(self._scenario)
+        if water and water.chart:
+            facts["Chart"] = ", ".join(water.chart.sources)
+        self.book = Logbook(scenario.name, route, area=water, facts=facts, own_length_m=settings.vessel.length_m)
 
     def log(
         self,
@@ -56,9 +60,9 @@ class SimulatedRun:
     ) -> None:
         """Enter one second, moved from fusion's frame about `origin` to the scenario's plane."""
         own, tracks = np.array(own)[()], tracks.copy()
-        for name, shift_m in zip(("east_m", "north_m"), self.simulator.placement.to_plane(*origin), strict=True):
-            own[name] += shift_m
-            tracks[name] += shift_m
+        for records in own, tracks:
+            moved = self.simulator.placement.from_frame(origin, records["east_m"], records["north_m"])
+            records["east_m"], records["north_m"] = moved
         self.book.add(own, tracks, encounters, decision, identities)
         self._decisions += 1
         self._interventions += decision.guarded

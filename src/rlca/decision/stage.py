@@ -101,10 +101,11 @@ class DecisionStage:
 
     def readiness(self, *, has_picture: bool) -> Readiness:
         mission = self.mission
-        if not (mission and mission.area_file) or (self._area is not None and not self._area.is_bounded):
-            water = "no operating area (area:=FILE.geojson)"
+        if not (mission and (mission.area_file or mission.chart)) or (self._area and not self._area.is_bounded):
+            water = "no operating area (area:=FILE.geojson) and no chart (chart:=PATH)"
         else:
-            water = self._area_error or ("" if self._inside_area else "outside the operating area")
+            outside = "outside the safe water of the chart" if mission.chart else "outside the operating area"
+            water = self._area_error or ("" if self._inside_area else outside)
         route = "no route (route:=FILE.gpx)" if mission is None or mission.route_deg is None else ""
         policy = self.failure or (self.settings.uncovered(mission.cruise_mps) if mission else "")
         objections = tuple(filter(None, (route, water, policy)))

@@ -94,8 +94,9 @@ def evaluate(
         label: policy.planner_file or (policy.path.read_bytes() if policy.path else policy.name)
         for label, policy in policies.items()
     }
+    suites = [suite.with_charts(vessel) for suite in suites]
     batches = [
-        _Batch(part, sources, vessel, sailing, seed, sea, reading, worst, folders, scenarios)
+        _Batch(part, sources, vessel, sailing, seed, sea, reading, worst, folders, scenarios and scenarios.resolve())
         for suite in suites
         for part in suite.batches()
     ]
@@ -135,8 +136,8 @@ def _sail_batch(batch: _Batch) -> tuple[Results, dict[Path, str]]:
     results, files, columns = Results(), dict[Path, str](), []
     distance_m = batch.sailing.get("safe_distance_m", SAFE_DISTANCE_M)
     throttle = batch.sailing.get("throttle", True)
-    if batch.scenario_folder:
-        files = {batch.scenario_folder / f"{scenario.name}.yaml": scenario_text(scenario) for scenario in scenarios}
+    if folder := batch.scenario_folder:
+        files = {folder / f"{scenario.name}.yaml": scenario_text(scenario, folder) for scenario in scenarios}
     for label, source in batch.policies.items():
         cases, voyages = [], sail(scenarios, StackSettings(batch.vessel, _policy(source), **batch.sailing), batch.seed)
         for scenario, voyage in zip(scenarios, voyages, strict=True):

@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import numpy as np
 
 from rlca.defaults import SAFE_DISTANCE_M
-from rlca.evaluation import sampling
+from rlca.evaluation import pilotage, sampling
 from rlca.evaluation.duties import HOLD, SAFE_SPEED, TOO_EARLY, Judge, Leg, Ship
 from rlca.evaluation.reading import USUAL, Reading, required_distance
 from rlca.evaluation.tows import crossed_a_tow
 from rlca.simulation.plane import towards
 from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Scenario, Target, Waypoint
+from rlca.simulation.waters import water_of
 from rlca.state import Floats, Records, Role
 
 _FOG_SPEED_SHARE = 2 / 3
@@ -103,7 +104,10 @@ def score(
     own, track = scenario.own, np.ascontiguousarray(voyage.track, np.float64)
     end_s = max(float(sailed[-1, 0]) for sailed in (track, *voyage.peers.values()))
     fixes = [true_fixes(target, voyage, end_s) for target in scenario.targets]
-    distances_m = [required_distance(float(target.length_m), *sizes_m) for target in scenario.targets]
+    distances_m = [
+        pilotage.MARK_M if target.status == "mark" else required_distance(float(target.length_m), *sizes_m)
+        for target in scenario.targets
+    ]
     in_fog, is_fixed = _in_fog(scenario), _opening_fixes_duties(scenario)
     samples = sampling.samples_of(track, smoothed=not is_fixed)
     passings = _watch(samples, fixes, distances_m)
@@ -120,10 +124,19 @@ def score(
             scenario.targets, judge.owed(), passings.tolist(), strict=True
         )
     ]
+    if water := water_of(scenario):
+        for index, (target, hers, passing) in enumerate(zip(scenario.targets, fixes, targets, strict=True)):
+            if passing.duties and not pilotage.has_sea_room(scenario, water, passing.safe_distance_m):
+                targets[index] = passing = replace(passing, duties={}, unjudged="there was no sea room")
+            if water.chart and passing.closest_m < passing.safe_distance_m and target.status != "mark":
+                margin = pilotage.confined_margin(samples, target, hers, passing.safe_distance_m, safe_distance_m)
+                owed_m = passing.closest_m / margin if margin else passing.safe_distance_m
+                targets[index] = replace(passing, safe_distance_m=owed_m)
 
     duration_s, direct_s = float(track[-1, 0]), scenario.direct_time_s
     arrived = _followed_route(samples, own, scenario.route) and duration_s <= scenario.time_limit_s
-    faults = {"too_close": _too_close(passings), "not_arrived": not arrived}
+    faults = {"too_close": any(each.closest_m < each.safe_distance_m for each in targets), "not_arrived": not arrived}
+    faults |= pilotage.water_faults(water, track, scenario.targets, fixes) if water else {}
     faults["missed_a_waypoint"] = arrived and not _followed_route(samples, own, scenario.route, _MISSED_WAYPOINT_M)
     faults["crossed_a_tow"] = crossed_a_tow(samples, scenario.targets, fixes)
     for owed in (*(target.duties for target in targets), general_duties):
@@ -149,7 +162,7 @@ def _in_fog(scenario: Scenario) -> bool:
 def _opening_fixes_duties(scenario: Scenario) -> bool:
     """With one leg, open and still water, and steady targets in sight, any later risk is of the boat's own making."""
     is_disturbed = scenario.current or scenario.wind or scenario.waves or _in_fog(scenario)
-    is_open = len(scenario.route) == 1 and not getattr(scenario, "chart", None)
+    is_open = len(scenario.route) == 1 and not scenario.chart
     return is_open and not is_disturbed and not any(target.track or target.route for target in scenario.targets)
 
 

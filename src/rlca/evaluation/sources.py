@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from rlca import resources
 from rlca.errors import InputError
 from rlca.simulation.generate import KINDS, generate
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import load_suite
+from rlca.simulation.waters import with_chart
+from rlca.vessel.description import Vessel
 
 MAX_RANDOM_SCENARIOS = 1_000_000
 
@@ -35,6 +38,11 @@ class Draw:
 class Suite:
     name: str
     scenarios: list[Scenario] | Draw
+
+    def with_charts(self, vessel: Vessel) -> "Suite":
+        """With every chart read for this vessel, since a worker may not see our files."""
+        listed = self.scenarios
+        return self if isinstance(listed, Draw) else Suite(self.name, [with_chart(each, vessel) for each in listed])
 
     def batches(self) -> Iterator["Suite"]:
         """Parts of a few seconds' work each. They do not depend on the number of workers, so neither do results."""
@@ -73,7 +81,7 @@ def open_suites(sources: Iterable[str], seed: int = 0) -> list[Suite]:
 
 def _draw(source: str, seed: int) -> Draw | None:
     kind, _, count = source.partition(":")
-    if kind not in KINDS and not count.isdecimal():
+    if (kind not in KINDS and not count.isdecimal()) or source in resources.built_in("scenario"):
         return None
     generate(kind, 0, seed)  # Refuses an unknown kind.
     if not (count.isdecimal() and len(count) < 10 and 0 < int(count) <= MAX_RANDOM_SCENARIOS):

@@ -2,9 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -14,27 +12,12 @@ from shapely.geometry import shape
 from rlca import documents
 from rlca.errors import InputError
 from rlca.navigation.chart import ToLocal
+from rlca.navigation.geojson_text import GeoJson
 from rlca.state import Floats
 from rlca.units import wrap_longitude
 
 MAX_VERTICES = 100_000
 POLYGON, LINE, POINT = "Polygon", "LineString", "Point"
-
-
-@dataclass(frozen=True)
-class GeoJson:
-    """A file's content, which can go where the file cannot: into a scenario, or to a worker."""
-
-    text: str = field(repr=False)
-    name: str
-
-    @classmethod
-    def of(cls, source: "str | Path | GeoJson") -> "GeoJson":
-        return source if isinstance(source, GeoJson) else cls.holding(documents.read(Path(source)), str(source))
-
-    @classmethod
-    def holding(cls, content: Any, name: str) -> Self:
-        return cls(json.dumps(content, separators=(",", ":"), default=str), name)
 
 
 class Feature(NamedTuple):

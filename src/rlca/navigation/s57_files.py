@@ -135,7 +135,7 @@ def _issue(file: File, checksums: dict[tuple[Path, str], tuple[str, File]]) -> _
         _, edition, update, _ = fields[b"DSID"][7:].split(_END_OF_TEXT, 3)
         issue, declared = _Issue(int(edition), int(update), file), sum(struct.unpack("<8I", fields[b"DSSI"][3:35]))
         held = sum(b"VRID" in record[:50] or b"FRID" in record[:50] for record in others)
-        if held < declared and file.name.endswith(".000"):
+        if held < declared:
             raise ValueError(f"it ends after {held} of its {declared} records")
     except (KeyError, ValueError, struct.error) as error:
         cause = error if str(error).startswith("it ") else "its first records cannot be read"

@@ -9,7 +9,6 @@ from rlca.compiled import kernel
 from rlca.decision.choice import DECISION_STATE, after_policy, before_policy, start_decisions
 from rlca.decision.settings import StackSettings
 from rlca.decision.stage import configure
-from rlca.navigation.shore import OPEN_SEA
 from rlca.risk.encounter import WATCH, assess, start_watch
 from rlca.sensing import own_filter
 from rlca.simulation.batch_boat import sail_second, sense_own
@@ -66,7 +65,8 @@ def reset(packed: PackedScenarios, world: WorldState, stack: StackState, slot: i
     start_watch(stack.watches[slot])
     is_slowed = stack.watches[slot].conduct.in_fog and state.throttle
     start_decisions(state, packed.passages[boat.passage].speed_mps * (FOG_SPEED_SHARE if is_slowed else 1.0))
-    stack.counts[slot], stack.decisions[slot].water, stack.decisions[slot].hull = 0, OPEN_SEA, world.hulls[slot]
+    stack.counts[slot], state.water, state.hull = 0, packed.passages[boat.passage].water, world.hulls[slot]
+    stack.watches[slot].conduct.is_confined = packed.passages[boat.passage].is_charted
     start_tracking(world, stack.trackers, slot)
 
 

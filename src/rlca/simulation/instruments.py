@@ -2,12 +2,14 @@
 
 import cmath
 import math
+from typing import Any
 
 from rlca.sensing.frame import LocalFrame
 from rlca.sensing.nmea import encode
 from rlca.simulation import own_sensors, sensors
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.sensors import Sighted
+from rlca.simulation.waters import plane_at
 from rlca.simulation.world import WorldState
 from rlca.state import Record, Status
 from rlca.units import compass_from_yaw
@@ -20,11 +22,13 @@ _FIRST_AID_MMSI, _FIRST_BEACON_MMSI = 992_000_001, 972_000_001
 
 
 class Placement:
-    """Lays a scenario's plane on the earth, with the boat's start at `origin`."""
+    """Lays a scenario's plane on the earth, at its own origin or else with the boat's start at `origin`."""
 
     def __init__(self, scenario: Scenario, origin: tuple[float, float]) -> None:
         self.frame = LocalFrame(*origin)
         self._east_m, self._north_m = scenario.own.east_m, scenario.own.north_m
+        if scenario.origin:
+            self.frame, self._east_m, self._north_m = plane_at(scenario.origin.lat, scenario.origin.lon), 0.0, 0.0
 
     def to_geodetic(self, east_m: float, north_m: float) -> tuple[float, float]:
         return self.frame.to_geodetic(east_m - self._east_m, north_m - self._north_m)
@@ -32,6 +36,12 @@ class Placement:
     def to_plane(self, lat: float, lon: float) -> tuple[float, float]:
         east_m, north_m = self.frame.to_local(lat, lon)
         return east_m + self._east_m, north_m + self._north_m
+
+    def from_frame(self, origin: tuple[float, float], east_m: Any, north_m: Any) -> tuple[Any, Any]:
+        """Positions in the LocalFrame about `origin`, on the plane. Nearby, the two differ by a shift and a turn."""
+        points = (east_m + 1j * north_m) * cmath.rect(1.0, self.frame.true_north_rad(*origin))
+        points += complex(*self.to_plane(*origin))
+        return points.real, points.imag
 
 
 class Instruments:

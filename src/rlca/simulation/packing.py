@@ -3,12 +3,12 @@
 import math
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlca.navigation.shore import NO_SHORES, Shores
-from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Scenario, Target, Waypoint, time_limit_s
+from rlca.navigation.shore import NO_SHORES, OPEN_SEA, Shores, join_shores
+from rlca.simulation.scenario import Scenario, Target, Waypoint, time_limit_s
 from rlca.simulation.weather import WEATHER
 from rlca.state import Floats, Records, Status, layout
 from rlca.units import yaw_from_compass
@@ -20,8 +20,11 @@ PASSAGE = layout(
     id="i8",
     salt="u8",
     weather=WEATHER,
+    water="i8",
+    is_charted="?",
 )
-"""One boat's start, route and traffic. `id` is 0 for a scenario's own ship, else that of the target being steered."""
+"""One boat's start, route and traffic. `id` is 0 for a scenario's own ship, else that of the target being steered.
+`water` is her place among the `shores`, which scenarios share."""
 
 SHIP = layout(
     "east_m north_m v_east_mps v_north_mps length_m rest_yaw_rad",
@@ -56,13 +59,17 @@ class PackedScenarios(NamedTuple):
 
 def pack(scenarios: Sequence[Scenario], own_length_m: float) -> PackedScenarios:
     """One passage for each scenario, followed by one for each of its steered targets."""
+    from rlca.simulation.waters import water_of  # Here, so that a change to charts compiles no kernel again.
+
+    waters: dict[Any, int] = {}
     passages: list[tuple[object, ...]] = []
     waypoints: list[tuple[float, float]] = []
     ships: list[tuple[float, ...]] = []
     track_points: list[tuple[float, float, float]] = []
     for scenario in scenarios:
         steered = [target for target in scenario.targets if target.route]
-        own = scenario.own
+        own, area = scenario.own, water_of(scenario)
+        water = waters.setdefault(area, len(waters)) if area else OPEN_SEA, bool(scenario.chart)
         peers = {target.id: len(passages) + place for place, target in enumerate(steered, 1)}
         traffic = [_ship(target, track_points, peers.get(target.id, -1)) for target in scenario.targets]
         if steered:
@@ -73,13 +80,13 @@ def pack(scenarios: Sequence[Scenario], own_length_m: float) -> PackedScenarios:
         boats += [(target.id, target, target.course_deg, target.speed_mps, target.route or []) for target in steered]
         for boat_id, start, heading_deg, speed_mps, route in boats:
             corners = [(corner.east_m, corner.north_m) for corner in (start, *route)]
-            direct_s = (sum(map(math.dist, corners, corners[1:])) - ARRIVAL_RADIUS_M) / speed_mps
+            limit_s = time_limit_s(scenario.sailing_time_s(corners, speed_mps))
             others = [ship for ship in traffic if ship[-1] != len(passages)]
             spans = len(waypoints), len(waypoints) + len(route), len(ships), len(ships) + len(others)
             # Noise follows from the name, so that a scenario sails the same in any batch.
             salt = zlib.crc32(f"{scenario.name}/{boat_id}".encode())
             motion = *corners[0], yaw_from_compass(heading_deg), speed_mps
-            passages.append((*motion, *current, time_limit_s(direct_s), *spans, boat_id, salt, _weather(scenario)))
+            passages.append((*motion, *current, limit_s, *spans, boat_id, salt, _weather(scenario), *water))
             waypoints += corners[1:]
             ships += others
     return PackedScenarios(
@@ -87,6 +94,7 @@ def pack(scenarios: Sequence[Scenario], own_length_m: float) -> PackedScenarios:
         np.array(waypoints, float).reshape(-1, 2),
         np.array(ships, SHIP),
         np.array(track_points, float).reshape(-1, 3),
+        join_shores([area.shore for area in waters]),
     )
 
 

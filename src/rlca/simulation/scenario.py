@@ -1,12 +1,14 @@
 """What a scenario holds. This is an edge: metres east and north, compass degrees and m/s."""
 
+import json
 import math
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, PlainSerializer, PlainValidator, ValidationInfo, field_validator, model_validator
 
 from rlca.documents import Document
+from rlca.navigation.geojson_text import GeoJson
 
 ARRIVAL_RADIUS_M = 30.0
 MAX_TARGETS = 5_000
@@ -21,6 +23,29 @@ Metres = Annotated[float, Field(ge=-1e7, le=1e7)]
 Degrees = Annotated[float, Field(ge=-720, le=720)]
 Seconds = Annotated[float, Field(ge=-1e7, le=1e7)]
 Name = Annotated[str, Field(max_length=200, coerce_numbers_to_str=True)]
+
+
+def _as_source(content: Any, info: ValidationInfo) -> str | GeoJson:
+    if isinstance(content, dict):
+        return GeoJson.holding(content, str(info.field_name))
+    if isinstance(content, GeoJson) or (isinstance(content, str) and content.strip() and content.isprintable()):
+        return content
+    raise ValueError("should be a path, or GeoJSON")
+
+
+def _as_written(source: Any) -> Any:
+    return json.loads(source.text) if isinstance(source, GeoJson) else getattr(source, "name", source)
+
+
+Source = Annotated[Any, PlainValidator(_as_source), PlainSerializer(_as_written)]
+"""A path or GeoJSON. `waters.with_chart` puts the Chart that was read in place of a path to S-57 cells."""
+
+
+class Origin(Document):
+    """Where east and north are zero, on an azimuthal equidistant plane of WGS 84."""
+
+    lat: float = Field(ge=-89, le=89)
+    lon: float = Field(ge=-360, le=360)
 
 
 class Waypoint(Document):
@@ -99,6 +124,9 @@ class Scenario(Document):
     description: str = Field(default="", max_length=10_000)
     own: OwnShip
     route: list[Waypoint] = Field(min_length=1, max_length=MAX_WAYPOINTS)
+    origin: Origin | None = None
+    area: Source | None = Field(default=None, description="the operating area and keep-out polygons")
+    chart: Source | None = None
     current: Current | None = None
     wind: Wind | None = None
     waves: Waves | None = None
@@ -126,9 +154,11 @@ class Scenario(Document):
     def _can_be_sailed(self) -> Self:
         if self.hull == "norrbin" and (self.wind or self.waves):
             raise ValueError("hull: the norrbin hull feels no wind or waves: say outboard, or leave it out")
-        if self.direct_time_s <= 0:
+        if (self.area or self.chart) and not self.origin:
+            raise ValueError("origin: is required with an area or a chart, to say where east and north are zero")
+        if _direct_time_s(self.own, self.route) <= 0:
             raise ValueError(f"route: must be longer than the arrival radius of {ARRIVAL_RADIUS_M:g} m")
-        times_s = {"route": self.direct_time_s} | {
+        times_s = {"route": _direct_time_s(self.own, self.route)} | {
             f"targets[{index}].route": _direct_time_s(target, target.route)
             for index, target in enumerate(self.targets)
             if target.route
@@ -149,7 +179,18 @@ class Scenario(Document):
     @property
     def direct_time_s(self) -> float:
         """The time to arrive along the route at cruise speed, in still water."""
-        return _direct_time_s(self.own, self.route)
+        return self.sailing_time_s(
+            [(each.east_m, each.north_m) for each in (self.own, *self.route)], self.own.speed_mps
+        )
+
+    def sailing_time_s(self, corners: list[tuple[float, float]], speed_mps: float) -> float:
+        """The time to arrive at the last of `corners` by way of the others, and by the shortest way round any land."""
+        length_m = sum(map(math.dist, corners, corners[1:]))
+        if self.area or self.chart:
+            from rlca.simulation.waters import length_by_water_m
+
+            length_m = length_by_water_m(self, corners)
+        return (length_m - ARRIVAL_RADIUS_M) / speed_mps
 
     @property
     def time_limit_s(self) -> float:

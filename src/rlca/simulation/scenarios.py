@@ -1,17 +1,22 @@
 """Finding, reading and saving scenarios: our YAML, DNV's JSON, and the built-in names."""
 
+import os
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import yaml
 
 from rlca import documents, packed, resources
 from rlca.errors import InputError
+from rlca.navigation.chart_file import is_geojson
+from rlca.navigation.geojson_text import GeoJson
 from rlca.simulation.formats import dnv
 from rlca.simulation.formats.dnv_schema import is_situation
 from rlca.simulation.generators.suites import SUITES
 from rlca.simulation.scenario import Scenario
+from rlca.simulation.waters import water_of
 
 _CLASSIC = ("head_on", "crossing_give_way", "crossing_stand_on", "overtaking", "overtaken")
 _SUFFIXES = (".yaml", ".yml", ".json")
@@ -29,8 +34,28 @@ def load_scenario(name_or_file: str | Path) -> Scenario:
     content = documents.without_nulls(documents.read(path))
     if is_situation(content):
         content = documents.without_nulls(dnv.convert(content, path))
-    scenario = documents.validate(Scenario, _numbered(content), path)
+    scenario = _with_water(documents.validate(Scenario, _numbered(content), path), path)
     return scenario if scenario.name else scenario.model_copy(update={"name": packed.name(path).stem})
+
+
+def _with_water(scenario: Scenario, path: Path) -> Scenario:
+    """GeoJSON files are taken in, and S-57 is named from anywhere. It is read later, for the vessel that sails."""
+    found: dict[str, Any] = {}
+    for key in "area", "chart":
+        if isinstance(name := getattr(scenario, key), str):
+            file = (path.parent / Path(name).expanduser()).resolve()
+            if not file.exists():
+                raise InputError(f"{path}: {key}: no such file or folder: {file}")
+            found[key] = GeoJson.of(file) if key == "area" or is_geojson(file) else str(file)
+    scenario = scenario.model_copy(update=found) if found else scenario
+    try:
+        if not isinstance(scenario.chart, str) and (water := water_of(scenario)):
+            water.check_waypoints(np.array([(corner.east_m, corner.north_m) for corner in scenario.route]))
+            if objection := water.objection(scenario.own.east_m, scenario.own.north_m):
+                raise InputError(f"own: the boat starts {objection}")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    return scenario
 
 
 def list_suite(name_or_path: str | Path) -> dict[str, str]:
@@ -61,15 +86,17 @@ def load_suite(name_or_path: str | Path) -> list[Scenario]:
     return [load_scenario(where).model_copy(update={"name": stem}) for stem, where in list_suite(name_or_path).items()]
 
 
-def scenario_text(scenario: Scenario) -> str:
-    """The YAML that loads as `scenario`."""
+def scenario_text(scenario: Scenario, folder: Path | None = None) -> str:
+    """The YAML that loads as `scenario`, from a file in `folder`. It holds any GeoJSON, and names any S-57 cells."""
     content = {"format": scenario.format} | scenario.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    if folder and isinstance(content.get("chart"), str):
+        content["chart"] = os.path.relpath(content["chart"], folder)
     return yaml.dump(content, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=120)
 
 
 def save_scenario(scenario: Scenario, path: Path) -> None:
     """Write a scenario file."""
-    path.write_text(scenario_text(scenario), encoding="utf-8")
+    path.write_text(scenario_text(scenario, path.parent.resolve()), encoding="utf-8")
 
 
 def _numbered(content: Any) -> Any:

@@ -13,12 +13,13 @@ from rlca.simulation import world
 from rlca.simulation.fleet import Voyage
 from rlca.simulation.instruments import Instruments, Placement
 from rlca.simulation.scenario import Scenario
+from rlca.simulation.waters import chart_of, with_chart
 from rlca.units import compass_from_yaw
 from rlca.vessel import hull
 from rlca.vessel.description import Vessel
 
 ORIGIN = (56.0, 4.0)
-"""Where scenarios are sailed: open water in the North Sea."""
+"""Where a scenario with no origin of its own is sailed: open water in the North Sea."""
 START_UTC_S = datetime(2026, 6, 15, 12, tzinfo=UTC).timestamp()
 STEPS_A_SECOND = round(1 / hull.STEP_S)
 LINK = "simulator"
@@ -56,6 +57,7 @@ class Simulator:
         origin: tuple[float, float] = ORIGIN,
         start_utc_s: float = START_UTC_S,
     ) -> None:
+        self.scenario = scenario = with_chart(scenario, vessel)
         lead_in_s = 0.0 if sensors == "ideal" else world.LISTENING_S
         loaded = world.World([scenario], vessel, sensors, seed, lead_in_s)
         self._packed, self._state = loaded.packed, loaded.state
@@ -106,9 +108,9 @@ class Simulator:
     def _mission(self, slot: int) -> Mission:
         passage = self._packed.passages[slot]
         waypoints = self._packed.waypoints[passage["first_waypoint"] : passage["end_waypoint"]]
-        return Mission(
-            np.array([self.placement.to_geodetic(*corner) for corner in waypoints]), float(passage["speed_mps"])
-        )
+        route_deg = np.array([self.placement.to_geodetic(*corner) for corner in waypoints])
+        area, chart = self.scenario.area or "", chart_of(self.scenario)
+        return Mission(route_deg, float(passage["speed_mps"]), area, chart=chart).checked()
 
     def _listen(self) -> list[Heard]:
         """Everything heard on the straight run up to time 0."""
