@@ -62,7 +62,7 @@ def _keys(model: type[BaseModel]) -> tuple[dict[str, str], set[str]]:
 
 def read(path: Path) -> Any:
     """The content of a JSON or YAML file, plain or packed, within the limits on size and nesting."""
-    text, is_json = packed.read(path, MAX_BYTES), packed.name(path).suffix.lower().endswith("json")
+    text, is_json = packed.read(path, MAX_BYTES), packed.name(path).suffix.lower().endswith(("json", ".plan"))
     try:
         content = _json(text) if is_json else plain_yaml.load(text, MAX_DEPTH, MAX_VALUES)
         if content is None:

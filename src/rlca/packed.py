@@ -25,17 +25,17 @@ _OPENERS: dict[str, Callable[..., Any]] = {
     ".zst": zstd.open,
     ".zstd": zstd.open,
 }
-_ZIP = ".zip"
+_ZIPS = (".zip", ".kmz")
 _DAMAGE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, zstd.ZstdError)
 
 
 def is_packed(path: Path) -> bool:
-    return path.suffix.lower() in (_ZIP, *_OPENERS)
+    return path.suffix.lower() in (*_ZIPS, *_OPENERS)
 
 
 def names(path: Path) -> list[Path]:
     """What the files in `path` are called once unpacked: `a.gpx` for `a.gpx.gz`. Only a zip can hold several."""
-    if path.suffix.lower() != _ZIP:
+    if path.suffix.lower() not in _ZIPS:
         return [Path(path.stem if is_packed(path) else path.name)]
     with _explained(path), _zip(path, path) as bundle:
         return [Path(member.filename) for member in _members(bundle)]
@@ -44,6 +44,8 @@ def names(path: Path) -> list[Path]:
 def name(path: Path) -> Path:
     """The same, where there must be one file."""
     found = names(path)
+    if path.suffix.lower() == ".kmz":  # Google Earth packs its icons too.
+        found = [each for each in found if each.suffix.lower() == ".kml"]
     if len(found) != 1:
         listed = ", ".join(f"{each.name!r:.40}" for each in found[:5]) or "nothing"
         raise InputError(f"{path}: must hold one file, and holds {listed}")
@@ -59,7 +61,7 @@ def open_file(path: Path, member: Path | None = None, raw: IO[bytes] | None = No
     member, suffix = member or name(path), path.suffix.lower()
     with _explained(path), contextlib.ExitStack() as stack:
         file = raw or stack.enter_context(path.open("rb"))
-        if suffix == _ZIP:
+        if suffix in _ZIPS:
             bundle = stack.enter_context(_zip(path, file))
             with _explained(path, RuntimeError, ValueError):  # A password, or a method that Python lacks.
                 entry = next(each for each in _members(bundle) if Path(each.filename) == member)

@@ -69,7 +69,7 @@ def test_one_of_several_routes_must_be_chosen(tmp_path):
         ("a.geojson", json.dumps(LINE | {"coordinates": ["11", "55"]}), "not GeoJSON"),
         ("a.geojson", json.dumps(LINE | {"crs": {"properties": {"name": "EPSG:3857"}}}), "WGS 84"),
         ("a.geojson", json.dumps({"type": "Polygon", "coordinates": [LINE["coordinates"]]}), "holds no route"),
-        ("a.kml", "", "a route is a .gpx or a .geojson file"),
+        ("a.shp", "", "a route is a .gpx, .geojson"),
     ],
     ids=range(10),
 )

@@ -1,42 +1,47 @@
-"""Routes as chart plotters and map editors save them: GPX and GeoJSON."""
+"""Routes as people have them: from chart plotters, map editors, an ECDIS or a ground station, or as a mission file."""
 
-import itertools
-import re
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
-from xml.etree import ElementTree
-
-import numpy as np
+from typing import Any
 
 from rlca import documents, packed
 from rlca.errors import InputError
+from rlca.navigation.ground_station import read_plan, read_waypoints
+from rlca.navigation.mission_file import read_mission
+from rlca.navigation.route import Listed, Route, route_of
+from rlca.navigation.xml_routes import xml_routes
 from rlca.state import Floats
-from rlca.units import wrap_longitude
-
-MAX_WAYPOINTS = 100_000
-_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]{1,40})""")
 
 
-class _Route(NamedTuple):
-    name: str
-    points: list[tuple[Any, Any]]  # Latitude and longitude, as the file spells them.
-
-
-def load_route(path: str | Path) -> Floats:
-    """Waypoints as an (n, 2) array of latitude and longitude. `FILE#NAME` picks one of a file's several routes."""
+def read_route(path: str | Path) -> Route:
+    """All that a file says. `FILE#NAME` picks one of its several routes."""
     file, name = Path(path).expanduser(), ""
     if not file.exists() and "#" in str(file):
         stem, _, name = str(file).partition("#")
         file = Path(stem)
     suffix = packed.name(file).suffix.lower()
-    if suffix not in (".gpx", ".xml", ".geojson", ".json"):
-        raise InputError(f"{file}: a route is a .gpx or a .geojson file")
-    routes = _geojson(file) if suffix.endswith("json") else _gpx(file)
-    return _waypoints(file, _choose(file, [route for route in routes if route.points], name).points)
+    if suffix in (".gpx", ".kml", ".rtz", ".xml"):
+        routes = xml_routes(file, packed.read(file, documents.MAX_BYTES))
+    elif suffix in (".waypoints", ".txt"):
+        return read_waypoints(file, packed.read(file, documents.MAX_BYTES))
+    elif suffix in (".geojson", ".json", ".plan", ".yaml", ".yml"):
+        content = documents.read(file)
+        keys = {documents.bare(str(key)) for key in content} if isinstance(content, dict) else set()
+        if suffix == ".plan" or "filetype" in keys:
+            return read_plan(file, content)
+        if not suffix.endswith("json") or "legs" in keys:
+            return read_mission(file, content)
+        routes = _geojson(file, content)
+    else:
+        raise InputError(f"{file}: a route is a .gpx, .geojson, .kml, .rtz, .plan, .waypoints or .yaml file")
+    return route_of(file, _choose(file, [route for route in routes if route.points], name))
 
 
-def _choose(file: Path, routes: list[_Route], name: str) -> _Route:
+def load_route(path: str | Path) -> Floats:
+    """Only the waypoints, as rows of latitude and longitude."""
+    return read_route(path).points_deg
+
+
+def _choose(file: Path, routes: list[Listed], name: str) -> Listed:
     if not routes:
         raise InputError(f"{file}: holds no route, track or waypoints")
     chosen = [route for n, route in enumerate(routes, 1) if name.casefold() in ("", route.name.casefold(), str(n))]
@@ -46,50 +51,8 @@ def _choose(file: Path, routes: list[_Route], name: str) -> _Route:
     return chosen[0]
 
 
-def _waypoints(file: Path, points: list[tuple[Any, Any]]) -> Floats:
-    if len(points) > MAX_WAYPOINTS:
-        raise InputError(f"{file}: {len(points):,} waypoints, over the limit of {MAX_WAYPOINTS:,}")
-    waypoints = []
-    for number, point in enumerate(points, 1):
-        try:
-            # Plotters set to some languages write a decimal comma.
-            lat, lon = (float(str(value).replace(",", ".")) for value in point)
-        except ValueError:
-            lat = lon = np.nan
-        if not (abs(lat) <= 90 and abs(lon) <= 360):
-            raise InputError(
-                f"{file}: waypoint {number}: latitude {point[0]!r:.40} and longitude {point[1]!r:.40}"
-                " must be degrees within ±90 and ±360"
-            )
-        waypoints.append((lat, wrap_longitude(lon)))
-    return np.array([point for point, _ in itertools.groupby(waypoints)])
-
-
-def _gpx(file: Path) -> list[_Route]:
-    """The file's routes; failing those its tracks; failing those its waypoints, in order."""
-    content = packed.read(file, documents.MAX_BYTES).lstrip()
-    try:
-        # The XML parser knows no encoding of several bytes but Unicode's, and Japanese plotters write Shift_JIS.
-        declared = _DECLARED_ENCODING.match(content)
-        root = ElementTree.fromstring(content.decode(declared[1].decode(), "replace") if declared else content)
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise InputError(f"{file}: not well-formed XML: {error}") from error
-
-    def route(name: str, points: Iterable[ElementTree.Element]) -> _Route:
-        # Garmin keeps the bends of a leg inside the point that it starts from.
-        bends = (each for point in points for each in (point, *point.iterfind("{*}extensions//{*}rpt")))
-        return _Route(name.strip(), [(each.get("lat"), each.get("lon")) for each in bends])
-
-    for tag, points in (("{*}rte", "{*}rtept"), ("{*}trk", "{*}trkseg/{*}trkpt")):
-        routes = [route(found.findtext("{*}name", ""), found.iterfind(points)) for found in root.iterfind(tag)]
-        if any(found.points for found in routes):
-            return routes
-    return [route("", root.iterfind("{*}wpt"))]
-
-
-def _geojson(file: Path) -> list[_Route]:
+def _geojson(file: Path, content: Any) -> list[Listed]:
     """The file's lines; failing those its points, in order."""
-    content = documents.read(file)
     routes, marks = [], []
     try:
         crs = str(content.get("crs") or "4326")
@@ -102,12 +65,12 @@ def _geojson(file: Path) -> list[_Route]:
                 kind, coordinates = geometry.get("type"), geometry.get("coordinates")
                 if kind in ("LineString", "MultiLineString"):
                     lines = [coordinates] if kind == "LineString" else coordinates
-                    routes += [_Route(name, points) for points in _joined([_lat_lon(line) for line in lines])]
+                    routes += [Listed(name, points) for points in _joined([_lat_lon(line) for line in lines])]
                 elif kind in ("Point", "MultiPoint"):
                     marks += _lat_lon([coordinates] if kind == "Point" else coordinates)
     except (AttributeError, TypeError, LookupError, OverflowError) as error:
         raise InputError(f"{file}: not GeoJSON with [longitude, latitude] coordinates") from error
-    return routes or [_Route("", marks)]
+    return routes or [Listed("", marks)]
 
 
 def _lat_lon(positions: Any) -> list[tuple[Any, Any]]:
