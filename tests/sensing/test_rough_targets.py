@@ -14,8 +14,9 @@ from rlca.state import Status
 
 
 def noisy_echo(rng, number, place, bias_deg=0.0):
+    """With each degree of bias come 4 m in range."""
     bearing_deg = 90 - math.degrees(cmath.phase(place)) + bias_deg
-    return encode.ttm(number, rng.gauss(abs(place), 5), rng.gauss(bearing_deg, 1))
+    return encode.ttm(number, rng.gauss(abs(place) + 4 * bias_deg, 5), rng.gauss(bearing_deg, 1))
 
 
 def velocity(track):
@@ -69,6 +70,17 @@ def test_a_biased_radar_makes_no_second_ship_and_is_put_right(bias_deg):
         assert abs(velocity(tracks[0]) - 5) < 0.3
     assert tracks[["east_m", "north_m"]].tolist() == [approx((each.real, each.imag), abs=20) for each in (ship, boat)]
     assert abs(velocity(tracks[1]) + 3j) < 0.3
+
+
+@pytest.mark.parametrize("apart_m", [40, 400])
+def test_two_boats_keep_their_tracks_when_the_radar_swaps_their_numbers(apart_m):
+    rng, fusion = random.Random(3), fused()
+    for time_s in range(0, 120, 2):
+        boats = complex(3 * time_s - 240, 500), complex(240 - 3 * time_s, 500 + apart_m)
+        numbers = (2, 1) if time_s >= 80 else (1, 2)
+        picture = tick(fusion, time_s, *(noisy_echo(rng, *each) for each in zip(numbers, boats, strict=True)))
+        assert time_s < 60 or list(map(velocity, picture.tracks)) == approx([3, -3], abs=0.5)
+    assert picture.identities == {1: (None, 2, None), 2: (None, 1, None)}
 
 
 @pytest.mark.parametrize("with_ais", [False, True])

@@ -66,10 +66,12 @@ def track_targets(world: WorldState, trackers: Trackers, slot: int, own: Record,
             length_m, status = _hear(table, sighting, world.truth[slot, number], boat.time_s)
         else:
             length_m, status = _see(table, sighting, own, boat.time_s)
-        index = contacts.receive(table, index, source, number)
-        if index >= 0:
-            contact = table.contacts[index]
-            contact.length_m, contact.status, trackers.serials[slot, source, number] = length_m, status, contact.serial
+        taker = contacts.receive(table, index, source, number)
+        for row in (index, taker):  # The radar may have swapped two numbers.
+            if row >= 0:
+                trackers.serials[slot, source, table.contacts[row].number] = table.contacts[row].serial
+        if taker >= 0:
+            table.contacts[taker].length_m, table.contacts[taker].status = length_m, status
     return survey(table, boat.time_s, (own.east_m, own.north_m, own.v_east_mps, own.v_north_mps), tracks)
 
 

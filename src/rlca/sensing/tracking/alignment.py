@@ -1,47 +1,71 @@
-"""Learns a radar's error in bearing from the ships that AIS reports too.
+"""Learns a radar's errors in bearing and range from the ships that AIS reports too.
 
-It is the sum of the scanner's misalignment and the error of the compass that the radar reads. Three degrees put a ship
-at three miles 290 m from where she is. Until it is known, matching allows for it; from then on, plots are corrected.
+The first is the sum of the scanner's misalignment and the error of the compass that the radar reads. Three degrees put
+a ship at three miles 290 m from where she is. Until it is known, matching allows for it. Then plots are corrected.
 """
 
 import math
 
 from rlca.compiled import kernel
-from rlca.geometry import clamp
-from rlca.state import Record
+from rlca.geometry import clamp, norm
+from rlca.state import Record, layout
 
-_UNKNOWN_RAD = math.radians(2.5)
-_WANDER_RAD2_PER_S = math.radians(1.0) ** 2 / 900.0
+BIAS = layout("applied unapplied variance")
+"""A steady error: the part that plots are corrected for, more that has been learnt since, and the doubt that is left."""
+
+_UNKNOWN_RAD, _UNKNOWN_M = math.radians(2.5), 8.0
+_WANDER_RAD2_PER_S, _WANDER_M2_PER_S = math.radians(1.0) ** 2 / 900.0, 0.005
+_LEAST_RAD, _LEAST_M = math.radians(0.05), 0.3
 _WILD_SIGMAS = 3.0
 
 
 @kernel
-def bias_variance(source: Record) -> float:
-    """Of the error in bearing that is still left in a radar's plots."""
-    return min(source.bias_variance, _UNKNOWN_RAD**2)
+def start(radar: Record) -> None:
+    for bias in (radar.bearing, radar.range):
+        bias.applied = bias.unapplied = 0.0
+    radar.bearing.variance, radar.range.variance = _UNKNOWN_RAD**2, _UNKNOWN_M**2
 
 
 @kernel
-def compare(source: Record, report: Record, east_m: float, north_m: float, variance_m2: float) -> None:
+def compare(radar: Record, report: Record, east_m: float, north_m: float, variance_m2: float) -> None:
     """Take in a plot of a ship whom AIS puts at this place, with this variance."""
     x, y = math.cos(report.axis_rad), math.sin(report.axis_rad)
-    error_rad = ((report.north_m - north_m) * x - (report.east_m - east_m) * y) / report.range_m - source.unapplied_rad
-    known = bias_variance(source)
-    total = known + (report.across_m**2 + variance_m2) / report.range_m**2
-    wild_rad = _WILD_SIGMAS * math.sqrt(total)
-    source.unapplied_rad += known / total * clamp(error_rad, -wild_rad, wild_rad)
-    source.bias_variance = known * (1.0 - known / total)
+    x_m, y_m, range_m = report.east_m - east_m, report.north_m - north_m, report.range_m
+    _learn(radar.bearing, (y_m * x - x_m * y) / range_m, (report.across_m**2 + variance_m2) / range_m**2)
+    _learn(radar.range, x_m * x + y_m * y, report.along_m**2 + variance_m2)
 
 
 @kernel
-def wander(source: Record, dt_s: float) -> None:
-    source.bias_variance += _WANDER_RAD2_PER_S * dt_s
+def wander(radar: Record, dt_s: float) -> None:
+    radar.bearing.variance = min(radar.bearing.variance + _WANDER_RAD2_PER_S * dt_s, _UNKNOWN_RAD**2)
+    radar.range.variance = min(radar.range.variance + _WANDER_M2_PER_S * dt_s, _UNKNOWN_M**2)
 
 
 @kernel
-def swing(state: Record, own: tuple[float, float, float, float], turn_rad: float) -> None:
-    """Turn a filter about our boat, so that a new correction is not taken for the target's motion."""
-    cos, sin, mean = math.cos(turn_rad), math.sin(turn_rad), state.mean
+def is_due(radar: Record) -> bool:
+    """Whether enough has been learnt to be worth applying."""
+    return abs(radar.bearing.unapplied) > _LEAST_RAD or abs(radar.range.unapplied) > _LEAST_M
+
+
+@kernel
+def shift(state: Record, radar: Record, own: tuple[float, float, float, float]) -> None:
+    """Move a filter by what is about to be applied, so that the new correction is not taken for the target's motion."""
+    cos, sin, mean = math.cos(radar.bearing.unapplied), -math.sin(radar.bearing.unapplied), state.mean
     x, y, vx, vy = mean[0] - own[0], mean[1] - own[1], mean[2] - own[2], mean[3] - own[3]
-    mean[0], mean[1] = own[0] + x * cos - y * sin, own[1] + x * sin + y * cos
+    scale = 1.0 - radar.range.unapplied / max(norm(x, y), 4.0 * _UNKNOWN_M)
+    mean[0], mean[1] = own[0] + scale * (x * cos - y * sin), own[1] + scale * (x * sin + y * cos)
     mean[2], mean[3] = own[2] + vx * cos - vy * sin, own[3] + vx * sin + vy * cos
+
+
+@kernel
+def apply(radar: Record) -> None:
+    for bias in (radar.bearing, radar.range):
+        bias.applied, bias.unapplied = bias.applied + bias.unapplied, 0.0
+
+
+@kernel
+def _learn(bias: Record, error: float, variance: float) -> None:
+    total = bias.variance + variance
+    wild = _WILD_SIGMAS * math.sqrt(total)
+    bias.unapplied += bias.variance / total * clamp(error - bias.unapplied, -wild, wild)
+    bias.variance *= variance / total

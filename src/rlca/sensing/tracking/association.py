@@ -8,7 +8,7 @@ import math
 
 from rlca.compiled import kernel
 from rlca.geometry import norm
-from rlca.sensing.tracking import alignment, track_filter, turning
+from rlca.sensing.tracking import track_filter, turning
 from rlca.sensing.tracking.contacts import STEERAGE_MPS, disagreement_m, offset
 from rlca.sensing.tracking.table import AIS, CANDIDATES, Table, new_id
 from rlca.state import Record, Records
@@ -19,7 +19,6 @@ _LEAST_BID = 0.1
 _LOYALTY = 8.0
 _NEW_PAIR_SLACK_M = 150.0
 _NEW_PAIR_RADPS, _SMALL_CRAFT_RADPS = 0.02, 0.07  # How fast she may have turned, unseen.
-_RANGE_BIAS_M = 8.0
 _STRIP_M, _LEADER_SIGMA_M = 500.0, 250.0
 _HANDOVER_S, _HANDOVER_REPORTS = 5.0, 4
 
@@ -69,7 +68,7 @@ def _place(link: Record, contact: Record, source: Record, time_s: float) -> None
     link.velocity_variance = max(state.covariance[2, 2], state.covariance[3, 3])
     if contact.range_m > 0.0:
         x, y = math.cos(contact.axis_rad), math.sin(contact.axis_rad)
-        along, across = _RANGE_BIAS_M**2, alignment.bias_variance(source) * contact.range_m**2
+        along, across = source.range.variance, source.bearing.variance * contact.range_m**2
         link.ee += along * x * x + across * y * y
         link.en += (along - across) * x * y
         link.nn += along * y * y + across * x * x

@@ -17,6 +17,7 @@ STEERAGE_MPS = 0.5
 _JUMP_M = 50.0
 _HARD_TURN_MPS2 = 2.0
 _MOST_DOUBTS = 4
+_STRAYS_CHI2, _FITS_CHI2, _SETTLED_PLOTS = 14.0, 9.0, 4
 _NIMBLE_M = 50.0  # A longer ship turns slowly enough for the steady filter.
 _VECTOR_LAG_S = 30.0
 _PLOTTED_S, _JUST_TURNED_S = 8.0, 10.0
@@ -30,10 +31,13 @@ def receive(table: Table, index: int, source: int, number: int) -> int:
     """Give the report in hand to the contact at `index`, or to a new one if that is −1. Returns the index that took it.
 
     A report that she could not have reached is DOUBTED until another agrees. Then she is there, unless she was heard on
-    her track in between: in that case the reports are a NAMESAKE's. The table may also be FULL.
+    her track in between: in that case the reports are a NAMESAKE's. The table may also be FULL. If the radar
+    has swapped two ships, their contacts swap numbers, and the other one takes the report.
     """
     report = table.heads[0].report
     if index >= 0 and not table.contacts[index].given_up:
+        if report.by_radar:
+            index = _unswap(table, index)
         contact = table.contacts[index]
         if _within_reach(contact.alone, report):
             _take(table, index)
@@ -98,6 +102,44 @@ def disagreement_m(contact: Record) -> float:
 
 
 @kernel
+def _unswap(table: Table, index: int) -> int:
+    """The contact that a radar's plot belongs to: another, if it is far from its own and just where that one is."""
+    contact, report = table.contacts[index], table.heads[0].report
+    best, least_chi2 = index, _FITS_CHI2
+    if _misfit(contact, report) > _STRAYS_CHI2:
+        for row in range(table.heads[0].count):
+            other = table.contacts[row]
+            is_live = report.time_s - other.heard_s < _PLOTTED_S and not other.given_up
+            if other.source == contact.source and is_live and other.reports >= _SETTLED_PLOTS:
+                chi2 = _misfit(other, report)
+                if chi2 < least_chi2:
+                    best, least_chi2 = row, chi2
+    contact.number, table.contacts[best].number = table.contacts[best].number, contact.number
+    return best
+
+
+@kernel
+def _misfit(contact: Record, report: Record) -> float:
+    """The square of a plot's distance from a contact, in standard deviations."""
+    state, dt_s = contact.alone, max(report.time_s - contact.alone.time_s, 0.0)
+    east_m, north_m, _, _ = track_filter.motion_at(state, report.time_s)
+    x_m, y_m, x, y = (
+        report.east_m - east_m,
+        report.north_m - north_m,
+        math.cos(report.axis_rad),
+        math.sin(report.axis_rad),
+    )
+    ee, en, nn = (
+        track_filter.spread(state, 0, 0, dt_s),
+        track_filter.spread(state, 0, 1, dt_s),
+        track_filter.spread(state, 1, 1, dt_s),
+    )
+    along_m2 = ee * x * x + 2.0 * en * x * y + nn * y * y
+    along = (x_m * x + y_m * y) ** 2 / (along_m2 + report.along_m**2)
+    return along + (y_m * x - x_m * y) ** 2 / (ee + nn - along_m2 + report.across_m**2)
+
+
+@kernel
 def _take(table: Table, index: int) -> None:
     contact, report = table.contacts[index], table.heads[0].report
     leader, source = table.contacts[contact.leader], table.sources[contact.source]
@@ -141,9 +183,10 @@ def _fuse_plot(leader: Record, source: Record, report: Record, gap_s: float, fol
             _align(leader, source, report)
         x_m, y_m = offset(leader)
         hull_m2 = (0.1 * leader.length_m) ** 2  # An echo comes from anywhere on her hull.
-        bias_m2 = _SAME_ERROR * alignment.bias_variance(source) * report.range_m**2
+        bias_m2 = _SAME_ERROR * source.bearing.variance * report.range_m**2
         east_m, north_m, leader.plotted_s = east_m - x_m, north_m - y_m, time_s
         along_m, across_m = math.sqrt(along_m**2 + hull_m2), math.sqrt(across_m**2 + hull_m2 + bias_m2)
+    leader.range_doubt_m2 = source.range.variance if report.range_m > 0.0 else 0.0
     has_vector = not (report.by_radar and time_s - fused.turned_s < _VECTOR_LAG_S)
     if report.by_radar and leader.length_m < _NIMBLE_M:
         turning.update(fused, time_s, east_m, north_m, along_m, across_m, report.axis_rad)

@@ -102,7 +102,8 @@ def measure_plot(
     report.axis_rad = report.range_m = report.course_sigma_rad = 0.0
     if report.by_radar and not math.isnan(own[0]):
         x_m, y_m = place[0] - own[0], place[1] - own[1]
-        range_m, sight_rad = norm(x_m, y_m), math.atan2(y_m, x_m) - table.sources[source].bias_rad
+        range_m = max(norm(x_m, y_m) - table.sources[source].range.applied, _LEAST_M)
+        sight_rad = math.atan2(y_m, x_m) - table.sources[source].bearing.applied
         report.east_m, report.north_m = own[0] + range_m * math.cos(sight_rad), own[1] + range_m * math.sin(sight_rad)
         report.range_m, report.axis_rad, report.along_m = range_m, sight_rad, max(accuracy.radar_range_m, _LEAST_M)
         report.across_m = max(range_m * max(accuracy.radar_bearing_rad, _LEAST_RAD), report.along_m)

@@ -4,7 +4,7 @@ import math
 
 from rlca.compiled import kernel
 from rlca.geometry import closest_within, norm
-from rlca.sensing.tracking import alignment, track_filter, trust
+from rlca.sensing.tracking import alignment, track_filter, trust, turning
 from rlca.sensing.tracking.association import regroup
 from rlca.sensing.tracking.contacts import NEAR_M, lie, offset
 from rlca.sensing.tracking.measurements import JITTER_MPS
@@ -18,7 +18,6 @@ _WANDER_MPS = 0.25  # How fast a lost target's uncertainty grows beyond the filt
 _HORIZON_S = 900.0
 _LOSS_SHOWN_S = 2.0  # A tentative track is seen to be lost, and then goes.
 _MOTION_SIGMAS, _LEAST_MOTION_MPS, _STILL_SIGMA_MPS = 2.5, 0.3, 0.1
-_LEAST_SWING_RAD = math.radians(0.05)
 
 
 @kernel
@@ -30,7 +29,7 @@ def survey(table: Table, time_s: float, own: tuple[float, float, float, float], 
     for source in range(1, head.sources):
         trust.fade_clutter(table.sources[source], dt_s)
         alignment.wander(table.sources[source], dt_s)
-        if abs(table.sources[source].unapplied_rad) > _LEAST_SWING_RAD and not math.isnan(own[0]):
+        if alignment.is_due(table.sources[source]) and not math.isnan(own[0]):
             _realign(table, source, own)
     if head.sources > 1:
         regroup(table, time_s)
@@ -83,8 +82,8 @@ def _realign(table: Table, source: int, own: tuple[float, float, float, float]) 
     for contact in table.contacts[: table.heads[0].count]:
         if contact.source == source and contact.range_m > 0.0:
             for state in (contact.alone, contact.fused.steady, contact.fused.port, contact.fused.starboard):
-                alignment.swing(state, own, -radar.unapplied_rad)
-    radar.bias_rad, radar.unapplied_rad = radar.bias_rad + radar.unapplied_rad, 0.0
+                alignment.shift(state, radar, own)
+    alignment.apply(radar)
 
 
 @kernel
@@ -97,9 +96,11 @@ def _write_track(contact: Record, source: Record, time_s: float, track: Record) 
         track.position_sigma_m = norm(track.position_sigma_m, track.velocity_sigma_mps * (time_s - state.time_s))
     else:
         track_filter.estimate(state, time_s, track)
+        track.velocity_sigma_mps = math.sqrt(track.velocity_sigma_mps**2 + turning.suspicion(contact.fused))
     east_m, north_m = offset(contact)
     track.east_m += east_m
     track.north_m += north_m
+    track.position_sigma_m = math.sqrt(track.position_sigma_m**2 + 0.5 * contact.range_doubt_m2)
     if math.isnan(lie(contact)):  # Her centre may be on any side of her antenna.
         track.position_sigma_m = norm(track.position_sigma_m, 0.7 * norm(contact.ahead_m, contact.starboard_m))
     track.has_heading = not math.isnan(contact.yaw_rad)

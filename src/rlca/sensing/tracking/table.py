@@ -12,7 +12,7 @@ import numpy as np
 
 from rlca.compiled import kernel
 from rlca.sensing.accuracy import ACCURACY
-from rlca.sensing.tracking import turning
+from rlca.sensing.tracking import alignment, turning
 from rlca.sensing.tracking.track_filter import FILTER
 from rlca.sensing.tracking.turning import TURNING
 from rlca.state import Record, Records, layout
@@ -35,7 +35,7 @@ lying still, whatever speed she reports."""
 
 CONTACT = layout(
     "born_s known_s heard_s lost_s track_lost_s plotted_s length_m ahead_m starboard_m yaw_rad speed_mps course_rad"
-    " bias_m range_m axis_rad doubt_s doubt_east_m doubt_north_m",
+    " bias_m range_doubt_m2 range_m axis_rad doubt_s doubt_east_m doubt_north_m",
     **dict.fromkeys(("id", "serial", "leader", "source", "number", "status", "reports", "doubts"), "i8"),
     **dict.fromkeys(("ghost", "by_radar", "slow", "trusted", "given_up", "shown", "pressing", "spent"), "?"),
     alone=FILTER,
@@ -43,10 +43,11 @@ CONTACT = layout(
 )
 """`source` knows her by `number`. `id` is her track's, and `serial` the contact's own. She has been followed since
 `known_s`, by this contact or by those that it took over from, and another sensor last fed her track at `plotted_s`.
-`yaw_rad`, `speed_mps` and `course_rad` are as last reported, or NaN."""
+`yaw_rad`, `speed_mps` and `course_rad` are as last reported, or NaN. `range_doubt_m2` is the variance of the steady
+error in range that a radar has left in her track."""
 
-SOURCE = layout("period_s false_life_s bias_rad unapplied_rad bias_variance", periods="i8")
-"""What has been learnt of a radar: how often it plots, how long its false tracks last, and its error in bearing."""
+SOURCE = layout("period_s false_life_s", periods="i8", bearing=alignment.BIAS, range=alignment.BIAS)
+"""What has been learnt of a radar: how often it plots, how long its false tracks last, and its steady errors."""
 
 LINK = layout(
     "east_m north_m v_east_mps v_north_mps ee en nn velocity_variance speed_mps age_s turn_radps price",
@@ -95,7 +96,7 @@ def clear(table: Table, accuracy: Record) -> None:
     head.count, head.sources, head.surveyed_s, head.accuracy = 0, 1, math.nan, accuracy
     for source in table.sources:
         source.period_s, source.periods, source.false_life_s = _UNKNOWN_PERIOD_S, 0, 0.0
-        source.bias_rad, source.unapplied_rad, source.bias_variance = 0.0, 0.0, math.inf
+        alignment.start(source)
 
 
 @kernel
@@ -128,7 +129,7 @@ def add(table: Table, source: int, number: int) -> int:
     contact.id = contact.serial = new_id(head)
     contact.leader, contact.source, contact.number, contact.reports = index, source, number, 0
     contact.born_s = contact.known_s = contact.heard_s = head.report.time_s
-    contact.length_m = contact.ahead_m = contact.starboard_m = 0.0
+    contact.length_m = contact.ahead_m = contact.starboard_m = contact.range_doubt_m2 = 0.0
     contact.status, contact.plotted_s = 0, -math.inf
     contact.ghost = contact.trusted = contact.given_up = contact.shown = contact.spent = False
     return index

@@ -113,7 +113,13 @@ class Tracker:
             larger = make_table(0, min(2 * count, MAX_CONTACTS))
             larger.contacts[:count] = table.contacts
             self.table = table._replace(contacts=larger.contacts, links=larger.links)
-        return contacts.receive(self.table, self._index.get(key, -1), *key)
+        index = self._index.get(key, -1)
+        taker = contacts.receive(self.table, index, *key)
+        if index >= 0 and taker != index and key[0] != AIS:  # The radar may have swapped two numbers.
+            self._index[key[0], int(self.table.contacts["number"][index])] = index
+            if 0 <= taker < count:
+                self._index[key] = taker
+        return taker
 
     def _miss_m(self, key: Key) -> float:
         return contacts.miss_m(self.table, self._index[key]) if key in self._index else math.inf

@@ -22,7 +22,7 @@ _DOUBT_S = 2.5
 _TURN_S = 8.0
 _LONGEST_ARC_S = 6.0
 _STEADY_S, _RESTLESS_S, _MEMORY_S = 300.0, 60.0, 180.0  # She turns once in the first, or the second if she lately has.
-_LIKELY = 0.5
+_SUSPECTED, _LIKELY = 0.1, 0.5
 
 
 @kernel
@@ -45,6 +45,17 @@ def settle(state: Record) -> None:
 @kernel
 def is_turning(state: Record) -> bool:
     return state.to_port + state.to_starboard > _LIKELY
+
+
+@kernel
+def suspicion(state: Record) -> float:
+    """The variance that a turn adds to each axis of her velocity, while it is suspected but not yet followed."""
+    if not _SUSPECTED < state.to_port + state.to_starboard <= _LIKELY:
+        return 0.0
+    variance, mean = 0.0, state.steady.mean
+    for turn, chance in ((state.port, state.to_port), (state.starboard, state.to_starboard)):
+        variance += 0.5 * chance * ((turn.mean[2] - mean[2]) ** 2 + (turn.mean[3] - mean[3]) ** 2)
+    return variance
 
 
 @kernel
