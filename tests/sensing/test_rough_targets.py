@@ -14,9 +14,9 @@ from rlca.state import Status
 
 
 def noisy_echo(rng, number, place, bias_deg=0.0):
-    """With each degree of bias come 4 m in range."""
+    """With each degree of bias come 2 m in range."""
     bearing_deg = 90 - math.degrees(cmath.phase(place)) + bias_deg
-    return encode.ttm(number, rng.gauss(abs(place) + 4 * bias_deg, 5), rng.gauss(bearing_deg, 1))
+    return encode.ttm(number, rng.gauss(abs(place) + 2 * bias_deg, 5), rng.gauss(bearing_deg, 1))
 
 
 def velocity(track):

@@ -17,6 +17,7 @@ _UNKNOWN_RAD, _UNKNOWN_M = math.radians(2.5), 8.0
 _WANDER_RAD2_PER_S, _WANDER_M2_PER_S = math.radians(1.0) ** 2 / 900.0, 0.005
 _LEAST_RAD, _LEAST_M = math.radians(0.05), 0.3
 _WILD_SIGMAS = 3.0
+_HULL_LENGTHS = 1.5
 
 
 @kernel
@@ -27,12 +28,15 @@ def start(radar: Record) -> None:
 
 
 @kernel
-def compare(radar: Record, report: Record, east_m: float, north_m: float, variance_m2: float) -> None:
-    """Take in a plot of a ship whom AIS puts at this place, with this variance."""
+def compare(radar: Record, report: Record, east_m: float, north_m: float, variance_m2: float, length_m: float) -> None:
+    """Take in a plot of a ship whom AIS puts at this place, with this variance.
+
+    A long ship's echo is always from her near side, so she tells little of the range however often she is plotted.
+    """
     x, y = math.cos(report.axis_rad), math.sin(report.axis_rad)
     x_m, y_m, range_m = report.east_m - east_m, report.north_m - north_m, report.range_m
     _learn(radar.bearing, (y_m * x - x_m * y) / range_m, (report.across_m**2 + variance_m2) / range_m**2)
-    _learn(radar.range, x_m * x + y_m * y, report.along_m**2 + variance_m2)
+    _learn(radar.range, x_m * x + y_m * y, report.along_m**2 + variance_m2 + (_HULL_LENGTHS * length_m) ** 2)
 
 
 @kernel

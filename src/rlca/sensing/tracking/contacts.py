@@ -206,7 +206,7 @@ def _align(leader: Record, source: Record, report: Record) -> None:
     x_m, y_m = offset(leader)
     strayed_m = (1.0 + 0.01 * age_s**2) * norm(x_mps, y_mps)
     variance_m2 = track_filter.spread(state, 0, 0, age_s) + strayed_m**2 + (0.2 * leader.length_m) ** 2
-    alignment.compare(source, report, east_m + x_m, north_m + y_m, _SAME_ERROR * variance_m2)
+    alignment.compare(source, report, east_m + x_m, north_m + y_m, _SAME_ERROR * variance_m2, leader.length_m)
 
 
 @kernel
