@@ -20,6 +20,7 @@ BENCHMARKS = {
     "boat": [],
     "boat_day": [],
     "cosim": [],
+    "rough_sea": [],
     "commissioning": [],
     "recording": [],
     "reports": ["--long"],

@@ -48,6 +48,8 @@ def test_a_fix_from_any_source(lines):
         (signed("$HEHDT,511.0,T"), "malformed HDT"),
         (signed("$HETHS,30.0,V"), "heading not available"),
         (signed("$HEROT,5.0,V"), "rate of turn not available"),
+        (signed("$VWVHW,90.0,T,,M,,N,,K"), "speed through the water not available"),
+        (signed("$VDVBW,6.0,0.1,V,7.0,0.0,A"), "speed through the water not available"),
         (signed("$AGRSA,5.0,V,,V"), "rudder angle not available"),
         (signed("!AIVDM,1,1,,A,12vg22gP1T0jFb0ON,0"), "AIS message of the wrong length"),
         (signed("$HETHS,30.0,E"), "heading not available"),
@@ -72,6 +74,26 @@ def test_a_bad_line_is_counted_and_changes_nothing(line, reason):
 def test_turn_rate_and_rudder_have_the_right_signs(lines):
     own = fused(FIX, *lines).own(0)
     assert [math.degrees(own[name]) for name in ("yaw_rad", "yaw_rate_radps", "rudder_rad")] == approx([60, 1, -5])
+
+
+@pytest.mark.parametrize("log", ["$VWVHW,,T,,M,6.22,N,11.5,K", "$IIVHW,0.0,T,,,,,11.52,K", "$VDVBW,6.22,0.1,A,,,V"])
+def test_a_speed_log_tells_a_fair_tide_from_our_own_way(log):
+    fusion = fused()
+    for time_s in range(20):
+        fused(encode.hdt(90), signed(log), fix(time_s, 4 * time_s), time_s=time_s, fusion=fusion)
+    own = fusion.own(19)
+    assert (own["v_east_mps"], own["drift_east_mps"]) == approx((4, 0.75), abs=0.1)
+
+
+def test_a_bearing_off_the_bow_is_taken_from_the_swinging_bow():
+    fusion = fused()
+    for step in range(600):
+        time_s, swing_deg = step / 10, 6 * math.sin(math.tau * step / 40)
+        lines = [encode.hdt(90 + swing_deg), *[fix(time_s, 4 * time_s)] * (step % 10 == 0)]
+        if step > 300 and step % 40 == 10:  # Always with the bow to starboard.
+            lines.append(signed(f"$RATTM,01,{(1000 - 4 * time_s) / 1000:.3f},{-swing_deg % 360:.1f},R,,,,,,K,,T"))
+        fused(*lines, time_s=time_s, fusion=fusion)
+    assert fusion.picture(60).tracks["north_m"] == approx([0], abs=15)
 
 
 def test_compass_and_antenna_offsets():

@@ -60,10 +60,6 @@ class Control:
         speed_mps, speed_order_mps = water_speed(own), min(float(order["speed_mps"]), self._cruise_mps)
         dt_s, self._steered_s = min(now_s - self._steered_s, _LONGEST_STEP_S), now_s
         rudder_rad = self._rudder_loop.steer(own, order, dt_s)
-        limit_rad = self._vessel.rudder_limit_rad(speed_mps)
-        if abs(rudder_rad) > limit_rad:
-            rudder_rad = math.copysign(limit_rad, rudder_rad)
-            self._rudder_loop.reset(rudder_rad)
         rate_radps = -self._vessel.steady_turn_radps(rudder_rad, speed_mps)
         # An autopilot turns at a rate when its heading is kept that far ahead of the bow.
         by_heading = order["steering"] == Steering.HEADING

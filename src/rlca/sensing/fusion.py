@@ -28,6 +28,7 @@ from rlca.sensing.reports import (
     Skipped,
     TurnRate,
     Variation,
+    WaterSpeed,
 )
 from rlca.sensing.settings import FusionSettings
 from rlca.sensing.tracking.beacons import Beacons
@@ -181,6 +182,8 @@ class Fusion:
                     self._watch_clock(report.second_of_day, source, sentence.kind, time_s)
             case TurnRate():
                 self._own.take_turn_rate(report.yaw_rate_radps, source, time_s)
+            case WaterSpeed():
+                self._own.take_water_speed(report.ahead_mps, source + sentence.kind, time_s)
             case Rudder():
                 self._own.take_rudder(report.starboard_rad, source, time_s)
             case Variation():
@@ -234,7 +237,7 @@ class Fusion:
         if plot.lat is not None and plot.lon is not None:
             self._frame_near(plot.lat, plot.lon)
         own = self.own(time_s) if self._own.has_fix(time_s) else None
-        bow_rad = None if own is None or self._own.heading_source(time_s) == "none" else float(own["yaw_rad"])
+        bow_rad = None if own is None or self._own.heading_source(time_s) == "none" else self._own.bow_rad(time_s)
         if (
             time_s - self._targets.tracker.surveyed_s > _UNSURVEYED_S
         ):  # Matching goes on while nobody asks for pictures.

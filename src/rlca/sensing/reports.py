@@ -64,6 +64,13 @@ class TurnRate:
 
 
 @dataclass(slots=True)
+class WaterSpeed:
+    """A speed log's reading."""
+
+    ahead_mps: float
+
+
+@dataclass(slots=True)
 class Rudder:
     starboard_rad: float
 
@@ -156,5 +163,5 @@ class Listening:
 
 AisReport: TypeAlias = AisPosition | AisStatic | Beacon
 Report: TypeAlias = (
-    Fix | Heading | Variation | TurnRate | Rudder | AutopilotStatus | Date | AisReport | Plot | Listening
+    Fix | Heading | Variation | TurnRate | WaterSpeed | Rudder | AutopilotStatus | Date | AisReport | Plot | Listening
 )

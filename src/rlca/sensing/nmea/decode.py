@@ -10,7 +10,19 @@ from datetime import UTC, date, datetime, time
 from pynmeagps import date2utc, time2utc
 
 from rlca.sensing.nmea.sentences import Sentence
-from rlca.sensing.reports import AutopilotStatus, Date, Fix, Heading, Plot, Report, Rudder, Skipped, TurnRate, Variation
+from rlca.sensing.reports import (
+    AutopilotStatus,
+    Date,
+    Fix,
+    Heading,
+    Plot,
+    Report,
+    Rudder,
+    Skipped,
+    TurnRate,
+    Variation,
+    WaterSpeed,
+)
 from rlca.units import KNOT_MPS, NAUTICAL_MILE_M
 
 # Autonomous, differential, precise, and RTK fixed and float. Some receivers give these as the status too.
@@ -177,6 +189,22 @@ def _rot(fields: list[str]) -> list[Report]:
     return [TurnRate(yaw_rate_radps)]
 
 
+def _water_speed(speed_mps: float | None) -> list[Report]:
+    if speed_mps is None:
+        raise Skipped("speed through the water not available")
+    return [WaterSpeed(speed_mps)]
+
+
+def _vhw(fields: list[str]) -> list[Report]:
+    """Its headings are left out: they are a slow copy of some compass, or a placeholder."""
+    knots_mps = _if_known(fields[4], -_MAX_KNOTS, _MAX_KNOTS, KNOT_MPS)
+    return _water_speed(_if_known(fields[6], -_MAX_KNOTS, 2 * _MAX_KNOTS, 1 / 3.6) if knots_mps is None else knots_mps)
+
+
+def _vbw(fields: list[str]) -> list[Report]:
+    return _water_speed(_if_known(fields[0], -_MAX_KNOTS, _MAX_KNOTS, KNOT_MPS) if fields[2] in ("", "A") else None)
+
+
 def _rsa(fields: list[str]) -> list[Report]:
     # A second sensor counts only if it says that it works: a single rudder's sentence may have a bare zero there.
     for angle, valid in ((fields[0], fields[1] in ("", "A")), (fields[2], fields[3] == "A")):
@@ -237,6 +265,8 @@ _DECODERS: dict[str, Callable[[list[str]], list[Report]]] = {
     "HDG": _hdg,
     "HDM": lambda fields: _heading(fields[0], magnetic=True),
     "ROT": _rot,
+    "VHW": _vhw,
+    "VBW": _vbw,
     "RSA": _rsa,
     "HTD": _htd,
     "TTM": _ttm,
