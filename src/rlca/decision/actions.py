@@ -92,6 +92,12 @@ def lay_out(state: Record, own: Record) -> None:
         candidates.lag_s[action] = (turn_rad * turn_s + slowing * hull.speed_lag_s) / (turn_rad + slowing + 1e-3)
         ground_mps = max(norm(vx_mps, vy_mps), 0.01)
         goal_s = min(guidance.to_go_m / ground_mps, _LONGEST_HORIZON_S)
+        if action == FOLLOW:  # She makes for the goal from wherever her turn leaves her.
+            closing_mps = (
+                (own.v_north_mps * course_x - own.v_east_mps * course_y) * candidates.lag_s[action] / max(goal_s, 30.0)
+            )
+            candidates.v_east_mps[action] += closing_mps * course_y
+            candidates.v_north_mps[action] -= closing_mps * course_x
         horizon_s = goal_s + (0.0 if guidance.last_leg else _LEAST_HORIZON_S)
         candidates.horizon_s[action] = horizon_s if is_along else max(horizon_s, _LEAST_HORIZON_S)
         candidates.turn_s[action] = goal_s if is_along else candidates.horizon_s[action]

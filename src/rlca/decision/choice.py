@@ -16,7 +16,8 @@ from rlca.decision.outcomes import OUTCOMES, value_of
 from rlca.decision.rollout import ROLLOUT
 from rlca.geometry import clamp, wrap
 from rlca.navigation.route_following import GUIDANCE, follow_route, start_guidance
-from rlca.navigation.shore import Shores
+from rlca.navigation.shore import OPEN_SEA, Shores
+from rlca.navigation.stationary_targets import skirt
 from rlca.risk.prediction import is_restless
 from rlca.state import ORDER, Floats, Record, Records, Steering, layout
 from rlca.vessel.description import HULL
@@ -76,14 +77,13 @@ def before_policy(
     guidance, intent, heeded = state.guidance, state.intent, 0 if state.is_blind else len(tracks)
     tracks, encounters = tracks[:heeded], encounters[:heeded]
     follow_route(guidance, own, state.hull, route, tracks, encounters)
+    if state.water == OPEN_SEA and not guidance.holds_line:  # Near a shore, the planned route goes round them.
+        skirt(guidance, own, tracks, encounters)
     keep_time(intent, own, state.hull, guidance.cruise_mps, state.throttle)
     if state.by_rudder:
         # A rudder policy states no course, so the guard judges the one that the boat is swinging to.
-        intent.following, intent.speed_share, intent.held_yaw_rad = (
-            False,
-            1.0,
-            own.yaw_rad + own.yaw_rate_radps * _SWING_S,
-        )
+        intent.following, intent.speed_share = False, 1.0
+        intent.held_yaw_rad = own.yaw_rad + own.yaw_rate_radps * _SWING_S
     lay_out(state, own)
     if state.inputs == 0:  # A planner of one's own is asked each second, and `propose` weighs its answer.
         set_pace(intent, own, tracks, encounters, state.candidates.cruise_mps)

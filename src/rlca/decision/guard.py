@@ -12,7 +12,7 @@ from rlca.geometry import closest_within, nearest_offset, norm, wrap
 from rlca.navigation.shore import Shores
 from rlca.navigation.stationary_targets import at_rest
 from rlca.risk.encounter import sigma_after
-from rlca.risk.prediction import likely_velocity, trusted_for
+from rlca.risk.prediction import binds_for, likely_velocity
 from rlca.state import Record, Records
 from rlca.vessel.heading_control import water_speed
 
@@ -106,7 +106,7 @@ def _horizon(state: Record, own: Record, action: int, track: Record, encounter: 
     """For how long an action must keep clear of a target. A voyage that ends sooner is looked at only to its end."""
     candidates, horizon_s = state.candidates, look_ahead(state, encounter.safe_distance_m)
     turning_s = _TURNING_LAGS * candidates.lag_s[HARD_TURN]
-    horizon_s = min(horizon_s, max(trusted_for(encounter, track), turning_s))
+    horizon_s = min(horizon_s, max(binds_for(encounter, track), turning_s))
     if not follows(candidates, action):
         return horizon_s
     if roles.stands_on(encounter.role) and own.time_s < encounter.act_by_s and state.outcomes.duties.hold_s > 0.0:

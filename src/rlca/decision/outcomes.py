@@ -14,7 +14,7 @@ from rlca.geometry import clamp, closest_within, nearest_part, norm
 from rlca.navigation.shore import OPEN_SEA, Shores, clearance_at, free_run
 from rlca.navigation.stationary_targets import at_rest, effective_miss, room_gain
 from rlca.risk.encounter import nearness_in_time
-from rlca.risk.prediction import PATHS, SPREAD, TURNS, slowness, trusted_for
+from rlca.risk.prediction import PATHS, SPREAD, TURNS, binds_for, slowness
 from rlca.state import Record, Role, layout
 
 OUTCOMES = layout(
@@ -36,7 +36,7 @@ Its `least_miss` is its closest pass, less the doubt. The boat `is_troubled` if 
 IGNORED_DISTANCES = 3.0
 SHORE_MARGIN_M = 10.0
 
-_PRESSED_TIMES = 6.0
+_PRESSED_S, _PRESSED_TIMES = 15.0, 3.5
 _RESUME_TIMES = 5.0
 _DODGING_S = 20.0  # After a target's turn, the boat needs about this long to get out of the way.
 _SHORE_SIGHT_S = 90.0
@@ -128,7 +128,7 @@ def weigh_passes(state: Record, own: Record, track: Record, encounter: Record) -
     rest, gain = at_rest(track), room_gain(track, encounter.safe_distance_m)
     route_s = candidates.turn_s[FOLLOW] + (1.0 - rest) * (candidates.horizon_s[FOLLOW] - candidates.turn_s[FOLLOW])
     doubt, doubt_rate = 2.0 * track.position_sigma_m * scale, 2.0 * track.velocity_sigma_mps * scale
-    pressed_s = min(_PRESSED_TIMES * tau_s, trusted_for(encounter, track))
+    pressed_s = min(_PRESSED_S + _PRESSED_TIMES * tau_s, binds_for(encounter, track))
     is_sided = roles.passes_to_port(encounter.role) or encounter.role == Role.CROSSING_GIVE_WAY
     sided, her_speed = duty_weight(encounter) * is_sided, norm(her_x, her_y) + 1e-9
 

@@ -6,7 +6,7 @@ from rlca.colregs import roles
 from rlca.colregs.rule_8_action import is_apparent, owes_action
 from rlca.compiled import kernel
 from rlca.geometry import cpa, norm, time_to_cpa, wrap
-from rlca.risk.prediction import trusted_for
+from rlca.risk.prediction import binds_for
 from rlca.state import Record, Role, Status
 
 LATCH_HORIZON_S = 3600.0
@@ -38,7 +38,7 @@ def take_role(encounter: Record, watch: Record, own: Record, track: Record) -> N
     is_turning = abs(own.yaw_rate_radps) > _TURNING_RADPS or encounter.turn_radps != 0.0
     if is_turning or track.tentative or track.velocity_sigma_mps >= roles.KNOWN_VELOCITY_MPS:
         return
-    if encounter.tcpa_s > _TRUSTED_TIMES * trusted_for(encounter, track):
+    if encounter.tcpa_s > _TRUSTED_TIMES * binds_for(encounter, track):
         return  # She will have turned again long before then.
     conduct, sight_rad = watch.conduct, own.yaw_rad - encounter.bearing_rad
     aspect_rad = wrap(_heading_of(track, own) - sight_rad - math.pi)
@@ -89,7 +89,7 @@ def keep_role(
 @kernel
 def _is_void(encounter: Record, watch: Record, track: Record, x_m: float, y_m: float) -> bool:
     """Whether the risk is gone by no action of ours: her track has settled, she has turned, or it was our swing."""
-    if encounter.turned_s > encounter.opening_s and encounter.tcpa_s > _TRUSTED_TIMES * trusted_for(encounter, track):
+    if encounter.turned_s > encounter.opening_s and encounter.tcpa_s > _TRUSTED_TIMES * binds_for(encounter, track):
         return True
     if is_at_risk(encounter, _NO_RISK_DISTANCES) or encounter.range_m < 4.0 * encounter.safe_distance_m:
         return False

@@ -35,6 +35,7 @@ _SMALL_RAD, _LARGE_RAD = math.radians(25.0), math.radians(72.0)
 _TACK_RAD = math.radians(55.0)
 _RESTLESS_TURNS = 0.15
 _TRUSTED_S, _TRUSTED_IN_A_TURN_S = 25.0, 12.0
+_AT_REST_S = 35.0
 _UNFINISHED = 0.8
 _MORE_RAD, _MORE_SHARES = (0.0, math.radians(40.0), math.radians(60.0), math.radians(85.0)), (0.35, 0.3, 0.22, 0.13)
 
@@ -84,8 +85,10 @@ def is_restless(encounter: Record) -> bool:
 
 
 @kernel
-def trusted_for(encounter: Record, track: Record) -> float:
-    """For how many seconds her likely path is worth acting on as if it were certain."""
+def binds_for(encounter: Record, track: Record) -> float:
+    """For how many seconds ahead her likely path must be kept clear of, as if nothing could be mended later."""
+    if norm(track.v_east_mps, track.v_north_mps) < UNDER_WAY_MPS:
+        return _AT_REST_S  # She cannot come to us, so the boat needs only the time for her own turn.
     if not is_restless(encounter):
         return math.inf
     return (_TRUSTED_S if encounter.turn_radps == 0.0 else _TRUSTED_IN_A_TURN_S) * slowness(track)
