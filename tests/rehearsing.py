@@ -4,13 +4,11 @@ from rlca.helm.gear.link import SAFE
 from rlca.helm.modes import Mode
 from rlca.simulation.rig.boat import TimedFault
 from rlca.simulation.scenario import Scenario
-from rlca.vessel.description import Vessel, load_vessel
+from rlca.vessel.description import load_vessel
 
 MAVLINK = {"steering": "mavlink+rig", "throttle": ""}
 LANXIN = load_vessel("lanxin")
-CATAMARAN = Vessel(
-    name="catamaran", length_m=4, reference_speed_mps=2.5, speed_lag_s=4, autopilot={"turn_rate_degps": 6, "lag_s": 5}
-)
+CATAMARAN = load_vessel("catamaran")
 
 
 def empty_sea(*route, speed_mps=5.6, **others):

@@ -11,6 +11,7 @@ import pytest
 from rlca.cli import main
 from rlca.commissioning.trial_log import read_trial
 from rlca.decision.policies.policy import load_policy
+from rlca.decision.settings import StackSettings
 from rlca.evaluation.scoring import score
 from rlca.helm.gear.htc import htc
 from rlca.helm.trials import make_trial
@@ -92,7 +93,9 @@ def test_recovers_the_hull(tmp_path, hull, trial, write):
 @pytest.mark.parametrize("hull", HULLS)
 def test_the_policy_clears_the_imazu_suite_on_an_identified_hull(tmp_path, hull):
     vessel, scenarios = identified(write_csv(tmp_path / "trial.csv", sail(hull, "zigzag", 20.0))), load_suite("imazu")
-    for scenario, voyage in zip(scenarios, fleet.sail(scenarios, load_policy("default"), vessel), strict=True):
+    for scenario, voyage in zip(
+        scenarios, fleet.sail(scenarios, StackSettings(vessel, load_policy("default"))), strict=True
+    ):
         verdict = score(scenario, voyage)
         assert verdict.arrived
         assert all(target.closest_m > target.safe_distance_m for target in verdict.targets)
@@ -185,6 +188,6 @@ def test_a_bag_gives_the_hull_and_the_gear(tmp_path):
         for time_s, heading, rudder, order, speed in sail("sluggish", "zigzag", 20.0) + np.array([NOON_S, 0, 0, 0, 0]):
             lines = [encode.hdt(heading), encode.rsa(rudder), encode.rmc(time_s, 55, 11, speed, heading)]
             write("Sentences", time_s, time_s, False, 0, lines, ["link"] * 3, np.full(3, time_s))
-            write("HelmOrder", time_s, math.radians(order), 5.6, False, np.zeros(0, np.uint8))
+            write("HelmOrder", time_s, math.radians(order), math.nan, 5.6, False, np.zeros(0, np.uint8))
     vessel = identified(tmp_path / "bag")
     assert (vessel.k_per_s, vessel.t_s, vessel.rudder_lag_s) == pytest.approx((0.36, 1.65, 0.5), rel=0.1)

@@ -7,6 +7,8 @@ import pytest
 from pynmeagps import NMEAReader
 from rehearsing import CATAMARAN, LANXIN, MAVLINK, empty_sea, engaged, inject, until_it_leaves
 
+from rlca.commissioning.autopilot_fit import identify_autopilot
+from rlca.commissioning.trial_log import read_trial
 from rlca.errors import InputError
 from rlca.evaluation.scoring import score
 from rlca.helm.gear.apb import apb
@@ -172,3 +174,17 @@ def test_position_and_heading_come_over_mavlink_and_their_loss_is_seen(boat):
 def test_a_link_that_does_not_suit_the_boat_is_refused(steering, vessel, cause):
     with pytest.raises(InputError, match=cause):
         check_steering(steering, "udp://127.0.0.1:10110", vessel)
+
+
+def test_the_steps_trial_gives_a_log_from_which_the_autopilot_is_identified(boat, tmp_path):
+    boat = catamaran(boat, APB, sea=Conditions(yaw_deg=3))
+    assert boat.helm.start_trial(boat.now_s, "steps") == []
+    lines = []
+    boat.helm._on_send = lambda command, sent: lines.extend(sent.decode().split())
+    while boat.helm.mode is Mode.TRIAL:
+        boat.step()
+        lines += boat.lines
+    assert boat.helm.reason == "steps: done in 215 s"
+    (log := tmp_path / "trial.nmea").write_text("\n".join(lines))
+    autopilot = identify_autopilot(read_trial(log), LANXIN).vessel.autopilot
+    assert (autopilot.turn_rate_degps, autopilot.lag_s) == pytest.approx((6, 5), rel=0.2)

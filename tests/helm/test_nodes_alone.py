@@ -58,9 +58,9 @@ def test_the_decision_node_is_managed_and_answers_anothers_assessment(start, pro
     assert decisions[0].order.yaw_rad < math.radians(90 - 15)
 
 
-def test_the_helm_orders_a_driver_on_a_topic_and_refuses_simulated_time(start, probe):
-    simulated = start_node(start, "helm", steering="ros", use_sim_time="true")
-    assert "runs on the real clock only" in simulated.finish(2)
+def test_the_helm_orders_a_driver_on_a_topic_and_keeps_simulated_time_from_real_links(start, probe):
+    simulated = start_node(start, "helm", steering="apb+udp://127.0.0.1:10111", use_sim_time="true")
+    assert "needs the real clock" in simulated.finish(2)
     start_node(start, "helm", steering="ros", throttle="ros", vessel="lanxin")
     assert "no driver listens to gear/command" in probe.call(Trigger, "/helm/engage").message
     commands, stops = probe.collect(topics.GEAR), probe.collect(topics.STOP)

@@ -10,6 +10,7 @@ from typing import Any
 
 from rlca.cli.options import within
 from rlca.errors import InputError
+from rlca.units import compass_from_yaw
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,9 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     command("status", "show the mode, the order, and why engaging would be refused")
     command("engage", "follow the route")
     command("standby", "send nothing to the gear")
-    command("stop", "keep sending rudder amidships and speed zero")
+    command("stop", "keep sending speed zero, and rudder amidships or the present heading")
     trial = command("trial", "run a commissioning trial")
-    trial.add_argument("name", help="sweep (at the dock), zigzag or turn")
+    trial.add_argument("name", help="sweep (at the dock), zigzag, turn, or steps (for a boat with an autopilot)")
     trial.add_argument("--rudder", dest="rudder_deg", type=within(float, 0, 60), default=0.0, metavar="DEGREES")
     command("route", "swap the route").add_argument("name", metavar="FILE")
     command("policy", "swap the policy").add_argument("name", metavar="NAME_OR_FILE")
@@ -57,15 +58,24 @@ def run(args: argparse.Namespace) -> None:
 
 def _show(status: Any, decision: Any) -> None:
     print(f"{'ALARM, ' if status.alarm else ''}{status.mode}: {status.reason}")
-    if math.isfinite(status.rudder_order_rad):
-        degrees = round(math.degrees(status.rudder_order_rad), 1)
-        rudder = f"{abs(degrees):.1f}° to {'port' if degrees < 0 else 'starboard'}" if degrees else "amidships"
+    if math.isfinite(status.speed_order_mps):
         verb = "would order" if status.mode == status.STANDBY else "ordering"
-        print(f"{verb}: rudder {rudder}, speed {status.speed_order_mps:.1f} m/s")
+        print(f"{verb}: {_steering(status)}speed {status.speed_order_mps:.1f} m/s")
     if decision:
         print(f"decision: {decision.reason}")
     if status.mode != status.ENGAGED:
         print("\n".join(f"cannot engage: {refusal}" for refusal in status.refusals) or "ready to engage")
+
+
+def _steering(status: Any) -> str:
+    if math.isfinite(status.yaw_order_rad):
+        return f"heading {round(compass_from_yaw(status.yaw_order_rad)) % 360:03d}°, "
+    if not math.isfinite(status.rudder_order_rad):
+        return ""
+    degrees = round(math.degrees(status.rudder_order_rad), 1)
+    return (
+        f"rudder {abs(degrees):.1f}° to {'port' if degrees < 0 else 'starboard'}, " if degrees else "rudder amidships, "
+    )
 
 
 def _beat(url: str) -> None:

@@ -37,15 +37,19 @@ class Series(NamedTuple):
     value: Floats
 
 
+NO_READINGS = Series(np.empty(0), np.empty(0))
+
+
 @dataclass(frozen=True)
 class TrialLog:
-    """Yaw is ENU and need not be unwrapped. `order_rad` may be empty."""
+    """Yaw is ENU and need not be unwrapped. Its zero may be anywhere, for each series. The orders may be empty."""
 
     source: str
     yaw_rad: Series
     rudder_rad: Series
     speed_mps: Series
     order_rad: Series
+    yaw_order_rad: Series = NO_READINGS
 
 
 @dataclass(frozen=True)
@@ -85,7 +89,7 @@ class _Stretch:
 
 def identify(log: TrialLog, base: Vessel) -> Fit:
     """`base` with its hull, and its gear where orders were logged, fitted to the trial at the trial's own speed."""
-    stretches = _stretches(log)
+    stretches = [_Stretch(log, *part) for part in under_way(log, "rudder angle", log.rudder_rad)]
     rudder_deg = np.degrees(np.concatenate([stretch.rudder_rad for stretch in stretches]))
     swing_deg = np.ptp(uniform_filter1d(rudder_deg, round(1 / _STEP_S)))
     if swing_deg < _LEAST_SWING_DEG:
@@ -114,7 +118,7 @@ def identify(log: TrialLog, base: Vessel) -> Fit:
         raise InputError(f"{log.source}: too little steering: the rudder explains too little of the heading")
     if best.x[0] <= 0:
         raise InputError(f"{log.source}: the boat turns to port on starboard rudder: the feedback's sign is reversed")
-    errors = dict(zip(_MOST_ERROR, _standard_errors(best.jac, misfit)[:2] / best.x[:2], strict=True))
+    errors = dict(zip(_MOST_ERROR, standard_errors(best.jac, misfit)[:2] / best.x[:2], strict=True))
     for name, error in errors.items():
         if not error <= _MOST_ERROR[name]:
             raise InputError(f"{log.source}: too little steering: {name} is known only to ±{error:.0%}")
@@ -128,24 +132,25 @@ def identify(log: TrialLog, base: Vessel) -> Fit:
     return Fit(vessel, errors, math.degrees(np.sqrt(np.mean(misfit**2))), bool(gear), yaw, yaw.value + misfit)
 
 
-def _stretches(log: TrialLog) -> list[_Stretch]:
-    for name, series in (("heading", log.yaw_rad), ("rudder angle", log.rudder_rad), ("speed", log.speed_mps)):
+def under_way(log: TrialLog, steering: str, angle_rad: Series) -> list[tuple[Floats, Floats]]:
+    """The times and yaws of each part with the boat under way, and no gap in the readings or in what steers her."""
+    for name, series in (("heading", log.yaw_rad), (steering, angle_rad), ("speed", log.speed_mps)):
         if len(series.time_s) < 2:
             raise InputError(f"{log.source}: no {name} in it")
     time_s, yaw_rad = log.yaw_rad
     usable = np.interp(time_s, *log.speed_mps) >= _LEAST_SPEED_MPS
-    usable &= _covers(log.rudder_rad, time_s) & _covers(log.speed_mps, time_s)
+    usable &= _covers(angle_rad, time_s) & _covers(log.speed_mps, time_s)
     time_s, yaw_rad = time_s[usable], yaw_rad[usable]
     cuts = np.flatnonzero(np.diff(time_s) > _GAP_S) + 1
     parts = zip(np.split(time_s, cuts), np.split(yaw_rad, cuts), strict=True)
     kept = [(times, yaws) for times, yaws in parts if len(times) > 10 and np.ptp(times) >= _WINDOW_S / 2]
     if not kept:
-        raise InputError(f"{log.source}: no 10 s under way with heading, rudder and speed, each at most 3 s apart")
+        raise InputError(f"{log.source}: no 10 s under way with heading, {steering} and speed, each at most 3 s apart")
     if sum(np.ptp(times) for times, _ in kept) > LONGEST_S:
         raise InputError(
             f"{log.source}: more than {LONGEST_S / 3600:g} h under way: pick the trial with --from and --to"
         )
-    return [_Stretch(log, times, yaws) for times, yaws in kept]
+    return kept
 
 
 def _covers(series: Series, time_s: Floats) -> npt.NDArray[np.bool_]:
@@ -155,7 +160,7 @@ def _covers(series: Series, time_s: Floats) -> npt.NDArray[np.bool_]:
     return (before_s <= time_s) & (time_s <= after_s) & (after_s - before_s <= _GAP_S)
 
 
-def _standard_errors(jacobian: Floats, misfit: Floats) -> Floats:
+def standard_errors(jacobian: Floats, misfit: Floats) -> Floats:
     """Misfits that persist, as waves' do, carry less information than their number suggests."""
     spectrum = np.abs(np.fft.rfft(misfit, 2 * len(misfit))) ** 2
     covariances = np.fft.irfft(spectrum)[: len(misfit)] / len(misfit)

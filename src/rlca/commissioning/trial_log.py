@@ -11,11 +11,13 @@ import numpy as np
 
 from rlca import packed
 from rlca.commissioning.identification import Series, TrialLog
-from rlca.commissioning.trial_table import CHANNELS, ORDER, RUDDER, SPEED, YAW, Sample, read_table
+from rlca.commissioning.trial_table import CHANNELS, ORDER, RUDDER, SPEED, YAW, YAW_ORDER, Sample, read_table
 from rlca.errors import InputError
+from rlca.helm.gear.apb import ordered_yaw_rad
 from rlca.helm.gear.htc import ordered_rad
 from rlca.recording.bag_reader import Bag, is_bag
 from rlca.sensing.nmea import decode as nmea
+from rlca.sensing.nmea import proprietary
 from rlca.sensing.nmea.log import Log
 from rlca.sensing.nmea.sentences import find_sentence
 from rlca.sensing.reports import Fix, Heading, Rudder, Skipped
@@ -60,9 +62,11 @@ def _from_bag(path: Path) -> Iterator[Sample]:
         raise InputError(f"{path}: needs exactly one topic {_JOURNAL}, and has {bag.contents()}")
     batches = (batch for _, batch in bag.messages(journals[0]))
     lines = itertools.chain.from_iterable(zip(batch.times_s, batch.lines, strict=False) for batch in batches)
-    yield from (sample for sample in _from_lines(lines) if sample[0] != ORDER)
+    yield from (sample for sample in _from_lines(lines) if sample[0] not in (ORDER, YAW_ORDER))
     for _, order in bag.messages(journals[0].removesuffix(_JOURNAL) + _ORDERS):
-        yield ORDER, order.header.stamp.sec + order.header.stamp.nanosec / 1e9, order.rudder_rad
+        time_s = order.header.stamp.sec + order.header.stamp.nanosec / 1e9
+        given = {ORDER: order.rudder_rad, YAW_ORDER: getattr(order, "yaw_rad", math.nan)}  # Older bags have no yaw.
+        yield from ((channel, time_s, value) for channel, value in given.items() if math.isfinite(value))
 
 
 def _from_lines(lines: Iterable[tuple[float, str]]) -> Iterator[Sample]:
@@ -99,7 +103,10 @@ def _readings(line: str) -> Iterator[tuple[str, str, float]]:
         if (order_rad := ordered_rad(found)) is not None:
             yield ORDER, source, order_rad
             return
-        for report in nmea.decode(found):
+        if (yaw_rad := ordered_yaw_rad(found)) is not None:
+            yield YAW_ORDER, source, yaw_rad
+            return
+        for report in (proprietary if found.kind == proprietary.KIND else nmea).decode(found):
             if isinstance(report, Heading):
                 yield YAW, source, -math.radians(report.degrees)
             elif isinstance(report, Rudder):

@@ -13,7 +13,7 @@ from rlca import packed
 from rlca.errors import InputError
 from rlca.units import DAY_S, KNOT_MPS
 
-YAW, RUDDER, SPEED, ORDER = CHANNELS = ("heading", "rudder", "speed", "order")
+YAW, RUDDER, SPEED, ORDER, YAW_ORDER = CHANNELS = ("heading", "rudder", "speed", "order", "heading order")
 
 Sample = tuple[str, float, float]
 """A channel, a time and a value."""
@@ -26,6 +26,7 @@ _COLUMNS = {
     **dict.fromkeys(("headingdeg", "heading", "hdg", "hdt"), (YAW, -_DEGREE)),
     **dict.fromkeys(("rudderdeg", "rudder", "rudderangle", "rudderangledeg", "rsa"), (RUDDER, _DEGREE)),
     **dict.fromkeys(("orderdeg", "rudderorderdeg", "rudderorder"), (ORDER, _DEGREE)),
+    **dict.fromkeys(("headingorderdeg", "headingorder", "orderedheading", "orderedheadingdeg"), (YAW_ORDER, -_DEGREE)),
     **dict.fromkeys(("speedmps", "speedms", "sogmps", "sogms"), (SPEED, 1.0)),
     **dict.fromkeys(("speedkn", "speedknots", "sogkn", "sogknots"), (SPEED, KNOT_MPS)),
 }
@@ -61,9 +62,10 @@ def _header(path: Path, lines: Iterable[str]) -> tuple[int, str, dict[str, tuple
             names = [re.sub("[^a-z]", "", name) for name in line.lower().split(delimiter)]
             known = [(_COLUMNS[name], place) for place, name in enumerate(names) if name in _COLUMNS]
             columns = {channel: (place, factor) for (channel, factor), place in reversed(known)}
-            if {"time", YAW, RUDDER} <= columns.keys():
+            if {"time", YAW} <= columns.keys() and {RUDDER, YAW_ORDER} & columns.keys():
                 return number, delimiter, columns
-    raise InputError(f"{path}: no header with time_s, heading_deg and rudder_deg in the first {_HEADER_WITHIN} lines")
+    wanted = "time_s, heading_deg and rudder_deg (or heading_order_deg)"
+    raise InputError(f"{path}: no header with {wanted} in the first {_HEADER_WITHIN} lines")
 
 
 def _seconds(cell: str, last_s: float) -> float:

@@ -17,7 +17,7 @@ HULL = layout(
 )
 """A vessel file in the form that kernels take."""
 
-_STAND_IN_LIMIT_DEG, _LEAST_LAG_S = 35.0, 3.2
+_STAND_IN_LIMIT_DEG, _LEAST_LAG_S = 35.0, 3.4
 
 
 class Autopilot(Document):
@@ -29,10 +29,10 @@ class Autopilot(Document):
     def stand_in(self) -> dict[str, float]:
         """A hull and a rudder that, under our heading controller, turn as she does. All else plans with these.
 
-        The controller turns at 12°/s or less on 70% of the rudder, and lags by twice the sum of T, the gear's lag, half
+        The controller turns at 12°/s or less on 95% of the rudder, and lags by twice the sum of T, the gear's lag, half
         the time to put that rudder on, and 0.2 s. A boat that is quicker is planned for as if she were not.
         """
-        working_deg, lag_s = 0.7 * _STAND_IN_LIMIT_DEG, max(self.lag_s, _LEAST_LAG_S)
+        working_deg, lag_s = 0.95 * _STAND_IN_LIMIT_DEG, max(self.lag_s, _LEAST_LAG_S)
         rest_s = lag_s / 4 - 0.2
         return {
             "k_per_s": min(self.turn_rate_degps, 12.0) / working_deg,

@@ -12,6 +12,7 @@ string reason  # Why the helm entered this mode. Any alarms and warnings follow,
 bool alarm  # A person must look at once. Always true in fault mode.
 string[] refusals  # Why engaging would be refused now.
 float64 rudder_order_rad  # As last sent; in standby, what would be. NaN: none.
+float64 yaw_order_rad  # The same for a link that takes a heading. Anticlockwise from east.
 float64 speed_order_mps
 string command  # The operator's command that this answers, if any, with its outcome.
 uint64 rejected  # Messages dropped as stale since the start.

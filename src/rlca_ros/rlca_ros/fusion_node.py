@@ -22,6 +22,7 @@ from rlca_ros.live_inputs import LiveInputs
 from rlca_ros.navigation_messages import to_fix, to_odometry
 from rlca_ros.parameters import FusionParameters
 from rlca_ros.stage import Stage
+from rlca_ros.transforms import Transforms
 
 _HEALTH_PERIOD_S = 0.1
 _HEALTH_FIELDS = sorted(set(msg.Health.get_fields_and_field_types()) - {"header", "run_id", "links"})
@@ -50,6 +51,7 @@ class FusionNode(Stage[FusionParameters]):
         self._own_ship, self._traffic = self.publisher(topics.OWN_SHIP), self.publisher(topics.TRAFFIC)
         self._odometry, self._fixes = self.publisher(topics.ODOMETRY), self.publisher(topics.FIX)
         self._consumed, self._health = self.publisher(topics.CONSUMED), self.publisher(topics.HEALTH)
+        self._transforms = Transforms(self) if settings.tf else None
         self._live = settings.live or bool(settings.nmea)
         if not self._live:
             self.listen(topics.INSTRUMENTS, self._follow)
@@ -61,7 +63,7 @@ class FusionNode(Stage[FusionParameters]):
         if self._live:
             warm_up()
             self._inputs = LiveInputs(self, self._fusion, self._hear)
-            self.create_wall_timer(_HEALTH_PERIOD_S, self._keep_time)
+            self.create_clock_timer(_HEALTH_PERIOD_S, self._keep_time)
 
     def close(self) -> None:
         if self._inputs:
@@ -108,6 +110,8 @@ class FusionNode(Stage[FusionParameters]):
         self.send(self._own_ship, message, time_s)
         if self._odometry.get_subscription_count():
             self._odometry.publish(to_odometry(own))
+        if self._transforms:
+            self._transforms.send(own)
         if self._fixes.get_subscription_count():
             self._fixes.publish(to_fix(own, frame))
 

@@ -1,6 +1,5 @@
 """The ghosts node: lays a scenario's ships over the live traffic, from where the boat is when first engaged."""
 
-import time
 from typing import Any
 
 from rlca.helm.settings import GHOST_LINK
@@ -25,7 +24,7 @@ class GhostsNode(Stage[GhostsParameters]):
         self._instruments = self.publisher(topics.INSTRUMENTS)
         self.listen(topics.HELM_STATUS, self._see_status)
         self.listen(topics.OWN_SHIP, self._see_own)
-        self.create_wall_timer(1.0, self._report)
+        self.create_clock_timer(1.0, self._report)
 
     def _see_status(self, status: HelmStatus) -> None:
         self._engaged = status.mode == HelmStatus.ENGAGED
@@ -36,7 +35,7 @@ class GhostsNode(Stage[GhostsParameters]):
             self.get_logger().warning(f"GHOST ships of {self.settings.ghosts} are now among the traffic")
 
     def _report(self) -> None:
-        now_s = time.time()
+        now_s = self.now_s()
         if lines := self._ghosts.lines(now_s):
             links, times_s = [GHOST_LINK] * len(lines), [now_s] * len(lines)
             self.send(self._instruments, Sentences(time_s=now_s, lines=lines, links=links, times_s=times_s), now_s)

@@ -1,8 +1,8 @@
-"""Own-ship state as the standard messages that other ROS software reads."""
+"""Own-ship state and orders as the standard messages that other ROS software reads."""
 
 import cmath
 
-from geometry_msgs.msg import Point, Quaternion
+from geometry_msgs.msg import Point, Quaternion, TwistStamped
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import NavSatFix, NavSatStatus
 from transforms3d.euler import euler2quat
@@ -27,6 +27,14 @@ def to_odometry(own: Record) -> Odometry:
     twist = odometry.twist.twist
     twist.linear.x, twist.linear.y, twist.angular.z = velocity.real, velocity.imag, float(own["yaw_rate_radps"])
     return odometry
+
+
+def to_twist(speed_mps: float, yaw_rate_radps: float, time_s: float) -> TwistStamped:
+    """An order, in the boat's frame."""
+    message = TwistStamped(header=header(time_s))
+    message.header.frame_id = topics.BOAT_FRAME
+    message.twist.linear.x, message.twist.angular.z = speed_mps, yaw_rate_radps
+    return message
 
 
 def to_fix(own: Record, frame: LocalFrame) -> NavSatFix:

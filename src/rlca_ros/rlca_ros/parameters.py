@@ -44,6 +44,7 @@ class FusionParameters(SensorParameters):
     velocity_topic: str = Field("", description="TwistStamped over ground, with x east and y north")
     imu_topic: str = Field("", description="Imu with an ENU orientation, and its x axis to the bow")
     imu_magnetic: bool = Field(False, description="whether the IMU's north is magnetic")
+    tf: bool = Field(True, description="whether to publish map → odom → base_link on /tf")
 
 
 class RiskParameters(VesselParameters, Conduct):

@@ -16,7 +16,7 @@ from rlca_ros.parameters import RecorderParameters
 from rlca_ros.stage import Stage
 
 # Whatever a driver or the helm obeys without asking where it came from: playing a bag must never move a boat.
-NEVER_RECORDED = (topics.GEAR, topics.STOP, topics.TAKEOVER, topics.HEARTBEAT)
+NEVER_RECORDED = (topics.GEAR, topics.TWIST, topics.STOP, topics.TAKEOVER, topics.HEARTBEAT)
 _DEPTH = 10_000
 _DISCOVERY_PERIOD_S = 2.0
 

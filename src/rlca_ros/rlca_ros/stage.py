@@ -44,6 +44,7 @@ class Stage(Node, Generic[Settings]):
     def __init__(self, name: str, parameters: type[Settings], **options: Any) -> None:
         Node.__init__(self, name, **options)
         self.settings = self._declare(parameters)
+        self.is_simulated = bool(self.get_parameter("use_sim_time").value)
         self.finished = False
         """Set this to end the process, with status 0."""
         self._diagnostics = self.publisher(topics.DIAGNOSTICS)
@@ -132,6 +133,10 @@ class Stage(Node, Generic[Settings]):
     def create_wall_timer(self, period_s: float, callback: Callable[[], None]) -> Any:
         """A timer on the monotonic clock, which runs whatever /clock and the system's date do."""
         return self.create_timer(period_s, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def create_clock_timer(self, period_s: float, callback: Callable[[], None]) -> Any:
+        """A timer for work that keeps pace with the boat: on /clock with use_sim_time, and else a wall timer."""
+        return (self.create_timer if self.is_simulated else self.create_wall_timer)(period_s, callback)
 
     def _declare(self, parameters: type[Settings]) -> Settings:
         """Declare each field. Given values are read loosely first, so that `speedup: 5` does for 5.0."""

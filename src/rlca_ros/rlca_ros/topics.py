@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import TwistStamped
 from nav_msgs.msg import Odometry
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from rosgraph_msgs.msg import Clock
@@ -15,6 +16,7 @@ from rlca_interfaces import msg
 
 FRAME = "map"
 """The local ENU frame."""
+ODOMETRY_FRAME = "odom"
 BOAT_FRAME = "base_link"
 
 # Keep-last, so that a slow listener never blocks a publisher, and deep, so that a recorder loses nothing.
@@ -53,6 +55,7 @@ READINESS = Topic("decision/readiness", msg.Readiness, LATEST)
 HELM_STATUS = Topic("helm/status", msg.HelmStatus, LATEST)
 HELM_ORDER = Topic("helm/order", msg.HelmOrder, RELIABLE)
 GEAR = Topic("gear/command", msg.GearCommand, QoSProfile(depth=1))
+TWIST = Topic("cmd_vel", TwistStamped, QoSProfile(depth=1))
 STOP = Topic("helm/stop", Bool, QoSProfile(depth=1))
 TAKEOVER = Topic("helm/takeover", Bool, SENSOR)
 HEARTBEAT = Topic("helm/heartbeat", Bool, SENSOR)

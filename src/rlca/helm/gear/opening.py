@@ -42,6 +42,12 @@ def check_steering(steering: str, nmea: str, vessel: Vessel | None = None) -> No
         raise InputError(f"{steering}: nmea has the same port at another baud rate")
 
 
+def check_simulated(steering: str) -> None:
+    """The watchdog stops with /clock, so simulated time must never reach real gear."""
+    if steering and steering not in TOPIC_LINKS:
+        raise InputError(f"use_sim_time: {steering} may steer a real boat, so it needs the real clock: use a ros link")
+
+
 def open_gear(steering: str, nmea: str) -> Gear:
     """The gear behind a URL. Opening it sends nothing."""
     if not steering:

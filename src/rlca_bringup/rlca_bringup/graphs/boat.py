@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from rlca.errors import InputError
-from rlca.helm.gear.opening import check_steering
+from rlca.helm.gear.opening import check_simulated, check_steering
 from rlca.helm.settings import BOAT_SAFE_DISTANCE_M, ROS
 from rlca.outputs import output_folder
 from rlca.sensing.nmea.links import parse_url, split_urls
@@ -25,6 +25,8 @@ class BoatArguments(ConsoleArguments):
     out: str = Field("", description="the folder for the recording; empty: a new one under runs/")
     state_folder: str = Field("", description="where nodes note what a restart must know; empty: out")
     ghosts: str = Field("", description="a scenario whose ships are laid over the live traffic on engaging")
+    markers: bool = Field(False, description="whether to draw the picture for RViz, on the markers topic")
+    use_sim_time: bool = Field(False, description="run on /clock, as under Gazebo; the steering link must be a topic")
 
 
 def _prepare(plan: Plan) -> None:
@@ -34,9 +36,9 @@ def _prepare(plan: Plan) -> None:
     nmea = plan.settings["fusion"]["nmea"]
     if settings.traffic_link not in ("", *split_urls(nmea)):
         raise InputError(f"traffic_link: {settings.traffic_link} is not among the nmea links")
-    if settings.vessel:
-        load_vessel(settings.vessel)
-    check_steering(settings.steering, nmea)
+    check_steering(settings.steering, nmea, load_vessel(settings.vessel) if settings.vessel else None)
+    if arguments.use_sim_time:
+        check_simulated(settings.steering)
     if settings.heartbeat not in ("", ROS) and parse_url(settings.heartbeat) in map(parse_url, split_urls(nmea)):
         raise InputError(f"{settings.heartbeat}: the heartbeat needs a link of its own")
     if arguments.dds == "loopback" and not is_fast_dds():
@@ -45,7 +47,7 @@ def _prepare(plan: Plan) -> None:
     plan.held.append(_claim(arguments.namespace))
     out = output_folder(arguments.out, "boat").absolute()
     shared: dict[str, Any] = {"out": str(out), "state_folder": arguments.state_folder or str(out), "nmea": nmea}
-    shared |= {"speed_mps": settings.speed_mps, "ghosts": arguments.ghosts}
+    shared |= {"speed_mps": settings.speed_mps, "ghosts": arguments.ghosts, "use_sim_time": arguments.use_sim_time}
     if settings.vessel:
         shared["vessel"] = settings.vessel
     for values in plan.settings.values():
@@ -84,7 +86,7 @@ GRAPH = Graph(
         Member(
             "fusion",
             parameters.FusionParameters,
-            ("nmea", "own_mmsi", "variation_deg", "fix_topic", "velocity_topic", "imu_topic", "imu_magnetic"),
+            ("nmea", "own_mmsi", "variation_deg", "fix_topic", "velocity_topic", "imu_topic", "imu_magnetic", "tf"),
             {"sensors": "realistic", "live": True, "fix_topic": ""},
             respawn=True,
         ),
@@ -100,6 +102,7 @@ GRAPH = Graph(
             "decision", parameters.DecisionParameters, ("route", "area", "policy"), {"missions": False}, respawn=True
         ),
         Member("ghosts", parameters.GhostsParameters, when="ghosts", respawn=True),
+        Member("markers", parameters.Parameters, when="markers", respawn=True),
         recorder(respawn=True),
         console(respawn=True),
     ),
