@@ -14,6 +14,7 @@ from rlca.navigation.area import Area
 from rlca.navigation.planning import PLANNING, plan_on, start_plan
 from rlca.navigation.route_cost import LEAST_ROOM_M, ROOM_M, TERMS, least_room, set_terms
 from rlca.navigation.route_search import FOUND, TOO_LARGE
+from rlca.sensing.frame import LocalFrame
 from rlca.state import Floats, Record, blank
 from rlca.vessel.description import Vessel
 from rlca.vessel.heading_control import turning_radius
@@ -24,14 +25,17 @@ _workspaces = threading.local()
 
 
 class NoRouteError(InputError):
-    """There is no safe way. `place` is as near as one comes, or where it fails, in metres east and north."""
+    """There is no safe way. If one was looked for, `place` is where it ends, in metres east and north."""
 
-    def __init__(self, message: str, place: Floats) -> None:
+    def __init__(self, message: str, place: Floats | None = None) -> None:
         super().__init__(message)
         self.place = place
 
-    def __reduce__(self) -> tuple[type, tuple[str, Floats]]:
-        return type(self), (str(self), self.place)
+    def located(self, frame: LocalFrame) -> str:
+        """The message, with the place."""
+        if self.place is None:
+            return str(self)
+        return "{} (see latitude {:.5f}, longitude {:.5f})".format(self, *frame.to_geodetic(*self.place))
 
 
 class PlannedRoute(NamedTuple):
@@ -46,16 +50,19 @@ class PlannedRoute(NamedTuple):
 
 
 def plan_route(
-    area: Area, waypoints: npt.ArrayLike, vessel: Vessel, speed_mps: float, names: list[str] | None = None
+    area: Area, waypoints: npt.ArrayLike, vessel: Vessel | None, speed_mps: float, names: list[str] | None = None
 ) -> PlannedRoute:
-    """The way through all the waypoints, in still water with no ships. `names` say what to call them in an error."""
+    """The way through all the waypoints, in still water with no ships. `names` say what to call them in an error.
+
+    Without a vessel, it is for one that turns on the spot.
+    """
     waypoints = np.array(waypoints, float).reshape(-1, 2)
     names = names or [f"waypoint {number}" for number in range(1, len(waypoints) + 1)]
     for name, waypoint in zip(names, waypoints, strict=True):
         if objection := area.objection(*waypoint):
-            raise NoRouteError(f"{area.name}: {name} is {objection}", waypoint)
+            raise NoRouteError(f"{area.name}: {name} is {objection}")
     terms = blank(TERMS)
-    set_terms(terms, 0, turning_radius(vessel.hull(), float(speed_mps)), float(speed_mps))
+    set_terms(terms, 0, turning_radius(vessel.hull(), float(speed_mps)) if vessel else 0.0, float(speed_mps))
     points, given = [waypoints[0]], [0]
     for (start, goal), (origin, destination) in zip(pairwise(waypoints), pairwise(names), strict=True):
         outcome, line = _plan(area, terms, start, goal)
@@ -67,11 +74,20 @@ def plan_route(
     return PlannedRoute(np.array(points), given)
 
 
+def check_route(area: Area, waypoints: Floats, vessel: Vessel | None, speed_mps: float) -> None:
+    """Refuse a waypoint where the boat may not be, and a leg that leaves the water with no way round."""
+    area.check_waypoints(waypoints)
+    legs = shapely.linestrings(np.stack([waypoints[:-1], waypoints[1:]], 1))
+    for leg in np.flatnonzero(~shapely.covers(area.water, legs)):
+        plan_route(area, waypoints[leg : leg + 2], vessel, speed_mps, [f"waypoint {leg + 1}", f"waypoint {leg + 2}"])
+
+
 def shortest_m(area: Area, start: npt.ArrayLike, goal: npt.ArrayLike, room_m: float = ROOM_M) -> float:
     """The length of the shortest way that keeps `room_m` off every danger, or infinity. An end may have less room."""
     terms = blank(TERMS, least_m=room_m, room_m=room_m, speed_mps=1.0, length_only=True)
     outcome, line = _plan(area, terms, np.asarray(start, float), np.asarray(goal, float))
-    return PlannedRoute(line, []).length_m if outcome == FOUND and terms["ends"][1, 2] > 0 else math.inf
+    is_found = outcome == FOUND and terms["ends"][1, 2] > 0
+    return PlannedRoute(line, []).length_m if is_found else math.inf
 
 
 def as_sailed(points: Floats, radius_m: float) -> Floats:

@@ -1,12 +1,14 @@
 """Planning one leg, in slices of a fixed amount of work: the same on any machine, and never long."""
 
+import math
+
 from rlca.compiled import kernel
 from rlca.geometry import norm
 from rlca.navigation.route_cost import leg_cost, set_end
 from rlca.navigation.route_search import EAST, FOUND, NORTH, PARENT, SEARCHING, TOO_LARGE, TREE, grow, start_tree
 from rlca.navigation.route_smoothing import LINE, MOST_POINTS, improve, straighten
 from rlca.navigation.shore import Shores
-from rlca.state import Record, layout
+from rlca.state import Floats, Record, layout
 
 PLANNING = layout("", tree=TREE, line=LINE, **dict.fromkeys(("slice", "outcome", "sweep", "cursor"), "i8"))
 """The planner's working. It is large, but only the part in use takes memory, and boats in a batch share one.
@@ -14,6 +16,9 @@ PLANNING = layout("", tree=TREE, line=LINE, **dict.fromkeys(("slice", "outcome",
 A call takes about `slice` samples of the water, or as many as the plan needs if that is 0. The `line` leads to the goal
 if the `outcome` is FOUND, and else as near it as the search came.
 """
+
+SLICE = 40_000
+"""The boat's: about a fiftieth of a second, and enough for a passage through a harbour."""
 
 _SWEEPS = 4
 _STRAIGHT_ENOUGH, _STRAIGHT_ENOUGH_M = 1.003, 6.0
@@ -44,7 +49,9 @@ def plan_on(planning: Record, terms: Record, shores: Shores) -> bool:
             return False
         if planning.outcome == SEARCHING:
             planning.outcome = grow(planning.tree, terms, shores)
-            if planning.outcome != SEARCHING:
+            if planning.outcome not in (SEARCHING, FOUND) and _is_afloat(line.points, terms, shores):
+                planning.outcome, planning.sweep = FOUND, _SWEEPS
+            elif planning.outcome != SEARCHING:
                 _trace(planning, terms)
         elif planning.cursor >= line.count - 1:
             planning.sweep, planning.cursor = planning.sweep + 1, 1
@@ -54,6 +61,13 @@ def plan_on(planning: Record, terms: Record, shores: Shores) -> bool:
         else:
             planning.cursor = improve(line, terms, shores, planning.cursor)
     return True
+
+
+@kernel
+def _is_afloat(points: Floats, terms: Record, shores: Shores) -> bool:
+    """A leg that was drawn through water too narrow to plan in is left as drawn, for the guard to judge."""
+    cost = leg_cost(terms, shores, points[0, 0], points[0, 1], points[1, 0], points[1, 1], math.inf)
+    return cost < math.inf and not terms.length_only
 
 
 @kernel
