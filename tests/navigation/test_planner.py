@@ -9,6 +9,7 @@ from rlca.navigation.chart import Chart, Lane
 from rlca.navigation.planner import NoRouteError, as_sailed, plan_route, shortest_m
 from rlca.navigation.planning import PLANNING, plan_on, start_plan
 from rlca.navigation.route_cost import TERMS, set_terms
+from rlca.navigation.shore import clearance_at, join_shores
 from rlca.state import blank
 from rlca.vessel.description import load_vessel
 
@@ -123,6 +124,15 @@ def test_a_lane_is_followed_or_crossed_at_right_angles(goal):
     lane = shapely.box(-3000, -500, 3000, 500)
     yaws_deg = headings_in(lane, way(charted(lanes=(Lane(lane, 0.0),)), (0, -1500), goal))
     assert ((abs(yaws_deg) > 15) & (abs(yaws_deg - 90) > 8)).sum() <= 5 < len(yaws_deg)
+
+
+def test_joined_waters_keep_their_numbers_and_their_zones():
+    lanes = (Lane(shapely.box(0, 0, 900, 900), 1.0), Lane(shapely.box(-900, 0, 0, 900), 2.0))
+    areas = charted(lanes=lanes[:1]), charted(shapely.box(-9, -9, 9, 9)), charted(lanes=lanes)
+    shores = join_shores([area.shore for area in areas])
+    assert [clearance_at(shores, water, 0.0, 0.0) > 0 for water in range(3)] == [True, False, True]
+    flows = [shores.grids["flow_rad"][grid["first_zone"] : grid["end_zone"]].tolist() for grid in shores.grids[:3]]
+    assert flows == [[1.0], [], [1.0, 2.0]]
 
 
 def test_a_plan_made_in_slices_is_the_same():

@@ -16,8 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--from", dest="start", required=True, metavar="LAT,LON")
     parser.add_argument("--via", action="append", default=[], metavar="LAT,LON", help="a waypoint; repeat it for more")
     parser.add_argument("--to", dest="goal", required=True, metavar="LAT,LON")
-    parser.add_argument("--out", required=True, type=Path, metavar="FILE.gpx", help="the picture goes beside it, as PNG")
-    parser.add_argument("--vessel", default=defaults.VESSEL, help="a vessel file, or %(default)s (assumed coefficients)")
+    parser.add_argument(
+        "--out", required=True, type=Path, metavar="FILE.gpx", help="the picture goes beside it, as PNG"
+    )
+    parser.add_argument(
+        "--vessel", default=defaults.VESSEL, help="a vessel file, or %(default)s (assumed coefficients)"
+    )
     parser.add_argument(
         "--speed",
         type=options.within(float, 0.5, 50),

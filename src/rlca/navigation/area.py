@@ -106,8 +106,8 @@ class Area:
         for shape, flow_rad in (self.fairways, math.nan), *self.lanes:
             if len(segments := _segments(shape.simplify(_ZONE_DETAIL_M))):
                 shores.append(make_shore(segments, True, NARROW_M if math.isnan(flow_rad) else _LANE_REACH_M))
-                shores[-1].grids["flow_rad"] = flow_rad
-        shores[0].grids["zones"] = len(shores) - 1
+                shores[-1].grids["flow_rad"], shores[-1].grids["is_zone"] = flow_rad, True
+        shores[0].grids["first_zone"], shores[0].grids["end_zone"] = 1, len(shores)
         return join_shores(shores) if len(shores) > 1 else shores[0]
 
 

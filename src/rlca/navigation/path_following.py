@@ -99,7 +99,8 @@ def _is_outdated(path: Record, own: Record, tracks: Records, encounters: Records
     if own.time_s < path.planned_s + (_RETRY_S if is_adrift else _REPLAN_S):
         return False
     tide_mps = norm(own.drift_east_mps - terms.drift_east_mps, own.drift_north_mps - terms.drift_north_mps)
-    has_turned = shores.grids[terms.water].zones > 0 and tide_mps > _NEW_TIDE * terms.speed_mps
+    grid = shores.grids[terms.water]
+    has_turned = grid.end_zone > grid.first_zone and tide_mps > _NEW_TIDE * terms.speed_mps
     ships = blockers(path, own, tracks, encounters)
     is_ending = path.is_cut and path.next > path.count // 2
     return not is_joined or path.has_no_way or is_ending or has_turned or (ships != 0 and ships != path.blockers)

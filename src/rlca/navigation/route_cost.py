@@ -79,7 +79,7 @@ def cost_at(
         return cost, spacing_m
     cost += max(_NEAR_SHORE_M2 / max(clear_m, 5.0) ** 2 - _NEAR_SHORE_M2 / _OPEN_WATER_M**2, 0.0)
     cost += _CRAMPED * max(terms.room_m + 1.0 - clear_m, 0.0)
-    for zone in range(terms.water + 1, terms.water + 1 + shores.grids[terms.water].zones):
+    for zone in range(shores.grids[terms.water].first_zone, shores.grids[terms.water].end_zone):
         inside_m, flow_rad = clearance_at(shores, zone, east_m, north_m), shores.grids[zone].flow_rad
         if math.isnan(flow_rad):
             spacing_m = min(spacing_m, max(abs(inside_m), _FAIRWAY_SPACING_M))

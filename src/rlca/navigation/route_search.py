@@ -96,7 +96,8 @@ def _axis(terms: Record, shores: Shores, east_m: float, north_m: float, step_m: 
         False,
         -0.9 * step_m,
     )
-    for zone in range(terms.water + 1, terms.water + 1 + shores.grids[terms.water].zones * (not terms.length_only)):
+    grid = shores.grids[terms.water]
+    for zone in range(grid.first_zone, 0 if terms.length_only else grid.end_zone):
         inside_m = clearance_at(shores, zone, east_m, north_m)
         if inside_m > deepest_m:
             deepest_m, axis_rad = inside_m, shores.grids[zone].flow_rad

@@ -15,11 +15,14 @@ from rlca.geometry import closest_within, norm
 from rlca.state import Floats, Record, Records, layout
 
 GRID = layout(
-    "west_m south_m cell_m reach_m flow_rad", columns="i8", rows="i8", first_cell="i8", zones="i8", is_bounded="?"
+    "west_m south_m cell_m reach_m flow_rad",
+    **dict.fromkeys(("columns", "rows", "first_cell", "first_zone", "end_zone"), "i8"),
+    is_bounded="?",
+    is_zone="?",
 )
 """One water's grid. Beyond it lies open sea, unless the water `is_bounded`.
 
-The next `zones` grids are its fairways and lanes. A lane has a `flow_rad`, which for a fairway is NaN.
+Its fairways and lanes are grids too, from `first_zone` to `end_zone`. A lane has a `flow_rad`; a fairway's is NaN.
 """
 
 CELL = np.dtype([("bound_m", "f4"), ("first", "i4"), ("end", "i4")])
@@ -55,7 +58,7 @@ def make_shore(segments: Floats, is_bounded: bool, reach_m: float = _REACH_M) ->
     reach_m = max(reach_m, cell_m)
     border_m = reach_m + 2.0137 * cell_m  # The odd part keeps edges at round numbers off the cells' centres.
     columns, rows = np.ceil((high - low + 2 * border_m) / cell_m).astype(int)
-    grids = np.array([(*(low - border_m), cell_m, reach_m, 0.0, columns, rows, 0, 0, is_bounded)], GRID)
+    grids = np.array([(*(low - border_m), cell_m, reach_m, 0.0, columns, rows, 0, 0, 0, is_bounded, False)], GRID)
 
     cells, crossings = np.zeros(columns * rows, CELL), np.zeros((rows, columns), np.uint8)
     _enrol(grids[0], segments, cells, np.zeros(0, np.int32))
@@ -71,17 +74,22 @@ def make_shore(segments: Floats, is_bounded: bool, reach_m: float = _REACH_M) ->
 
 
 def join_shores(shores: Sequence[Shores]) -> Shores:
-    """All the grids of several, numbered in order."""
+    """All the waters of several, numbered in order. Their zones come after them."""
     joined = Shores(*(np.concatenate(parts, dtype=parts[0].dtype) for parts in zip(NO_SHORES, *shores, strict=True)))
     grid = cell = member = segment = 0
+    zone = (~joined.grids["is_zone"]).sum()
     for each in shores:
-        joined.grids["first_cell"][grid : (grid := grid + len(each.grids))] += cell
+        grids = joined.grids[grid : (grid := grid + len(each.grids))]
+        grids["first_cell"] += cell
+        for name in "first_zone", "end_zone":
+            grids[name] += zone - (~grids["is_zone"]).sum()
+        zone += grids["is_zone"].sum()
         moved = joined.cells[cell : (cell := cell + len(each.cells))]
         moved["first"] += member
         moved["end"] += member
         joined.members[member : (member := member + len(each.members))] += segment
         segment += len(each.segments)
-    return joined
+    return joined._replace(grids=joined.grids[np.argsort(joined.grids["is_zone"], kind="stable")])
 
 
 @kernel

@@ -1,6 +1,6 @@
 """Fairways and traffic lanes as kernels read them, and how badly a heading there keeps Rules 9(a) and 10.
 
-They are further grids of a water's `Shores`, straight after its own: one for all the fairways, and one for each lane.
+They are further grids of a water's `Shores`: one for all the fairways, and one for each lane.
 """
 
 import math
