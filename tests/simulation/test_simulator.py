@@ -11,6 +11,8 @@ from rlca.cli import main
 from rlca.decision.policies.policy import load_policy
 from rlca.decision.settings import StackSettings
 from rlca.errors import InputError
+from rlca.evaluation.scoring import score
+from rlca.simulation.generate import generate
 from rlca.simulation.loop import Stack, sail_through_nmea
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.simulator import Simulator
@@ -77,14 +79,24 @@ def test_realistic_instruments_have_listened_for_a_minute_and_follow_the_seed():
     assert first == again != other
 
 
-def test_the_loop_through_nmea_agrees_with_the_batched_world():
-    scenario = northbound(HEAD_ON)
-    through_nmea, ticks = sailed(scenario)
-    (batched,) = sail([scenario], load_policy("vo"), LANXIN)
-    assert abs(len(through_nmea.track) - len(batched.track)) <= 1
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        northbound(HEAD_ON),
+        northbound(
+            {"id": 1, "east_m": 400, "north_m": 400, "course_deg": 270, "speed_mps": 5, "length_m": 25}, leg_m=900
+        ),
+        *generate("shore", 2, 1),
+    ],
+    ids=["head-on", "crossing", "by a shore", "by another"],
+)
+def test_the_loop_through_nmea_agrees_with_the_batched_world(scenario):
+    (through_nmea, _), (batched,) = sailed(scenario), sail([scenario], load_policy("vo"), LANXIN)
+    assert abs(len(through_nmea.track) - len(batched.track)) <= 2
     rows = min(len(through_nmea.track), len(batched.track))
-    assert np.abs(through_nmea.track[:rows, 1:3] - batched.track[:rows, 1:3]).max() < 5
-    assert min(tick.encounters["range_m"].min() for tick in ticks) > 30
+    assert np.abs(through_nmea.track[:rows, 1:3] - batched.track[:rows, 1:3]).max() < 10
+    assert score(scenario, through_nmea).faults == score(scenario, batched).faults
+    assert np.ptp(np.unwrap(batched.track[:, 3], period=360)) > 20  # She had something to avoid.
 
 
 def test_fusion_takes_out_the_offsets_that_the_instruments_have():

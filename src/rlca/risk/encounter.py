@@ -95,7 +95,8 @@ def _urgency_of(encounter: Record, own: Record, track: Record, x_m: float, y_m: 
 def _is_heeded(encounter: Record, track: Record, conduct: Record, time_s: float, speed_mps: float) -> bool:
     if track.tentative:  # Most are false, so she counts only as an immediate danger.
         is_blip = track.lost or time_s - encounter.seen_s <= _BLIP_S
-        immediate_s = _IMMEDIATE_S + (0.0 if is_blip else encounter.safe_distance_m / max(speed_mps, 1.0))
+        clearing_s = (encounter.safe_distance_m - encounter.dcpa_m) / max(speed_mps, 1.0)
+        immediate_s = _IMMEDIATE_S + (0.0 if is_blip else clearing_s)
         return 0.0 < encounter.tcpa_s < immediate_s and encounter.dcpa_m < encounter.safe_distance_m
     is_pressing = roles.gives_way(encounter.role) and (time_s > encounter.act_by_s - _PRESSED_S)
     range_m = max(conduct.action_range_m, 3.0 * encounter.safe_distance_m)
