@@ -1,0 +1,106 @@
+"""One bold alteration at the right time, at the boat's own speed and distance."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+from rlca.colregs.conduct import Conduct
+from rlca.decision.policies.policy import load_policy
+from rlca.decision.settings import StackSettings
+from rlca.simulation.fleet import sail
+from rlca.simulation.scenario import Scenario
+from rlca.units import NAUTICAL_MILE_M
+from rlca.vessel.description import load_vessel
+
+pytestmark = pytest.mark.parametrize("policy", ["default", "vo"])
+
+
+def sailed(policy, target, north_m=3000, throttle=True, scenario=None, **conduct):
+    """Her track, with headings from −180° to 180°, and the target's range at each second."""
+    own = {"east_m": 0, "north_m": 0, "heading_deg": 0, "speed_mps": 2.5}
+    fields = {"own": own, "route": [{"east_m": 0, "north_m": north_m}], "targets": [{"id": 1, **target}]}
+    vessel = load_vessel("lanxin")
+    settings = StackSettings(vessel, load_policy(policy), True, throttle, "ideal", 50, Conduct(**conduct))
+    track = sail([Scenario.model_validate(fields | (scenario or {}))], settings)[0].track
+    track[:, 3] = (track[:, 3] + 180) % 360 - 180
+    if "track" in target:
+        times_s, east_m, north_m = np.transpose(target["track"])
+        place = np.interp(track[:, 0], times_s, east_m + 1j * north_m)
+    else:
+        velocity = target["speed_mps"] * np.exp(1j * math.radians(90 - target["course_deg"]))
+        place = target["east_m"] + 1j * target["north_m"] + velocity * track[:, 0]
+    return track, np.abs(place - track[:, 1] - 1j * track[:, 2])
+
+
+def acting(track):
+    return (np.abs(track[:, 3]) > 10) | (track[:, 4] < 0.85 * track[:, 4].max())
+
+
+def ship(east_m, north_m, course_deg, speed_mps, length_m):
+    return locals()
+
+
+@pytest.mark.parametrize("throttle", [True, False])
+def test_she_acts_for_a_tanker_within_five_miles_boldly_and_to_starboard(policy, throttle):
+    track, ranges_m = sailed(policy, ship(0, 14_000, 180, 7, 200), 8000, throttle)
+    assert 3 * NAUTICAL_MILE_M < ranges_m[acting(track).argmax()] < 5 * NAUTICAL_MILE_M
+    assert track[:, 3].max() > 35
+    assert track[:, 1].min() > -1
+    assert ranges_m.min() > 425
+
+
+def test_the_operator_sets_the_range_at_which_she_acts(policy):
+    track, ranges_m = sailed(policy, ship(0, 9000, 180, 5, 40), 6000, action_range_m=1500)
+    assert ranges_m[acting(track).argmax()] < 1.4 * 1500
+    assert ranges_m.min() > 105
+
+
+@pytest.mark.parametrize("times", [4, 9])
+def test_she_stands_on_for_as_long_as_the_operator_says(policy, times):
+    track, ranges_m = sailed(policy, ship(-2000, 1000, 90, 5, 10), stand_on_times=times)
+    assert acting(track).argmax() >= 400 - times * 20
+    assert track[: ranges_m.argmin(), 1].min() > -1
+    assert ranges_m.min() > 50
+
+
+def test_she_stands_on_for_a_large_ship_until_four_miles(policy):
+    track, ranges_m = sailed(policy, ship(-9000, 2800, 90, 8, 300), 6000)
+    assert ranges_m[acting(track).argmax()] < 4 * NAUTICAL_MILE_M
+    assert ranges_m.min() > 625
+
+
+def test_she_does_not_turn_to_port_for_a_ship_that_is_nearly_head_on(policy):
+    track, ranges_m = sailed(policy, ship(155, 3000, 180, 5, 60))
+    assert track[:, 1].min() > -1
+    assert ranges_m.min() > 145
+
+
+def test_she_does_not_flip_sides_when_a_ferry_turns_across_her(policy):
+    points, course_deg = [(0, -250 + 2400j), (210, -250 + 930j)], 180
+    for _ in range(6):
+        course_deg -= 9
+        points.append((points[-1][0] + 2, points[-1][1] + 14 * np.exp(1j * math.radians(90 - course_deg))))
+    points.append((2000, points[-1][1] + 7 * 1778 * np.exp(1j * math.radians(90 - course_deg))))
+    track, ranges_m = sailed(policy, {"length_m": 50, "track": [(t, p.real, p.imag) for t, p in points]})
+    headings_deg = track[: ranges_m.argmin(), 3]
+    assert len([side for side, _ in itertools.groupby(np.sign(headings_deg[np.abs(headings_deg) > 25]))]) <= 1
+    assert ranges_m.min() > 125
+
+
+def test_she_keeps_steerage_way_in_a_tide(policy):
+    tide = {"current": {"towards_deg": 90, "speed_mps": 1.0}}
+    track, ranges_m = sailed(policy, ship(2000, 900, 270, 5, 60), 2000, scenario=tide)
+    assert track[:, 4].min() > 0.79
+    assert ranges_m.min() > 145
+
+
+@pytest.mark.parametrize(
+    ("target", "side"), [(ship(-1200, 600, 90, 3, 10), 1), (ship(-500, -300, 27, 5, 10), 1), (ship(500, -300, 333, 5, 10), -1)]
+)
+def test_in_fog_she_slows_nobody_stands_on_and_she_turns_only_the_way_that_rule_19_allows(policy, target, side):
+    track, ranges_m = sailed(policy, target, 1500, visibility="restricted")
+    assert track[60:, 4].max() < 1.7
+    assert (side * track[: ranges_m.argmin(), 1]).min() > -1
+    assert ranges_m.min() > 50
