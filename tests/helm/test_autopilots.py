@@ -14,6 +14,8 @@ from rlca.evaluation.scoring import score
 from rlca.helm.gear.apb import apb
 from rlca.helm.gear.opening import check_steering
 from rlca.helm.modes import Mode
+from rlca.sensing.fusion import Fusion
+from rlca.sensing.nmea import encode
 from rlca.simulation.rig.boat import Conditions, Fault, Rig, TimedFault
 from rlca.state import ORDER, blank
 
@@ -188,3 +190,14 @@ def test_the_steps_trial_gives_a_log_from_which_the_autopilot_is_identified(boat
     (log := tmp_path / "trial.nmea").write_text("\n".join(lines))
     autopilot = identify_autopilot(read_trial(log), LANXIN).vessel.autopilot
     assert (autopilot.turn_rate_degps, autopilot.lag_s) == pytest.approx((6, 5), rel=0.2)
+
+
+def test_pypilots_own_sentences_give_the_true_heading_and_rate_of_turn():
+    fusion = Fusion()
+    fusion.consume(encode.sentence("GPRMC", "120000", "A", "5500.0", "N", "01100.0", "E", 5, 4, "150626", 4, "E"), 0)
+    for step in range(12):
+        fusion.consume(encode.sentence("APHDM", f"{3.0 * step:.3f}", "M"), 0.6 * step)
+        fusion.consume(encode.sentence("APROT", "5.000", "A"), 0.6 * step)
+    own = fusion.own(6.6)
+    assert -math.degrees(own["yaw_rate_radps"]) == pytest.approx(5, abs=0.7)
+    assert 90 - math.degrees(own["yaw_rad"]) == pytest.approx(33 + 4, abs=1.5)

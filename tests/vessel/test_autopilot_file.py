@@ -37,6 +37,12 @@ def test_the_boat_is_planned_for_with_her_own_rate_of_turn_and_lag(rate_degps, l
     load_policy("default").card.check_covers(vessel, 2.5)
 
 
+def test_a_model_refuses_an_autopilot_far_slower_than_it_knows():
+    slow = CATAMARAN.with_autopilot(Autopilot(turn_rate_degps=0.6, lag_s=5))
+    with pytest.raises(InputError, match="her autopilot's turn_rate_degps"):
+        load_policy("default").card.check_covers(slow, 2.5)
+
+
 def test_a_file_is_written_as_it_was_stated():
     assert "k_per_s" not in CATAMARAN.model_dump()
     assert "autopilot" not in LANXIN.model_dump()

@@ -156,6 +156,11 @@ class ModelCard(Document):
             ("cruise speed", speed_mps, self.coverage.speed_mps),
         ):
             if not low * 0.999 <= value <= high * 1.001:
+                # She states neither, so say which of her own figures stands behind it.
+                own = (
+                    {"K": "turn_rate_degps", "T": "lag_s", "rudder rate": "lag_s"}.get(name) if vessel.autopilot else ""
+                )
                 raise InputError(
                     f"the model was trained for a {name} of {low:.3g} to {high:.3g}, and {vessel.name} has {value:.3g}"
+                    + (f", which stands for her autopilot's {own}" if own else "")
                 )

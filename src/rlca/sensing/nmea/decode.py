@@ -39,6 +39,8 @@ def decode(sentence: Sentence) -> list[Report]:
     decoder = _DECODERS.get(sentence.kind) if sentence.talker != "P" else None
     if decoder is None:
         raise Skipped("unused sentence type")
+    if (sentence.talker, sentence.kind) == ("AP", "ROT"):  # Read as the standard says, it would be 60 times too slow.
+        raise Skipped("pypilot's rate of turn, which is in degrees a second")
     fields = [field.strip() for field in sentence.fields]
     # Older instruments leave off the last fields, and some write their letters small.
     fields = [field.upper() if len(field) == 1 else field for field in fields] + [""] * (_MOST_FIELDS - len(fields))
