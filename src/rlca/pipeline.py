@@ -23,10 +23,15 @@ class Pipeline:
     """Give lines to `fusion`, and call `cycle` once a second."""
 
     def __init__(
-        self, settings: StackSettings, mission: Mission | None = None, sensing: FusionSettings | None = None
+        self,
+        settings: StackSettings,
+        mission: Mission | None = None,
+        sensing: FusionSettings | None = None,
+        is_confined: bool = False,
     ) -> None:
+        """A mission with a chart implies confined water."""
         self.fusion = Fusion(sensing or FusionSettings.aboard(settings.vessel, accuracy=settings.sensors))
-        is_confined = bool(mission and mission.chart)
+        is_confined |= bool(mission and mission.chart)
         self.assessor = Assessor(settings.safe_distance_m, settings.vessel.length_m, settings.conduct, is_confined)
         self.decider = DecisionStage(settings, mission)
 

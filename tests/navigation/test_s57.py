@@ -1,17 +1,22 @@
 import gzip
 import math
+import pickle
 import zipfile
 import zlib
 from pathlib import Path
 
+import numpy as np
 import pytest
 from navigation.s57_cells import FRAME, cell, record, sea
 from shapely import LineString, Point, box
 
 from rlca.errors import InputError
 from rlca.navigation import chart_file, s57
+from rlca.navigation.chart import Chart
 from rlca.navigation.chart_file import load_chart
 from rlca.navigation.mission import Mission
+from rlca.simulation.scenarios import load_scenario, scenario_text
+from rlca.simulation.waters import water_of, with_chart
 from rlca.vessel.description import load_vessel
 
 pytest.importorskip("pyogrio")
@@ -171,3 +176,23 @@ def test_a_real_cell(folder):
     assert area.chart.sources == ("US5BOSCD edition 4 update 5",)
     roads, airport = FRAME.to_local(42.335, -70.975), FRAME.to_local(42.362, -71.008)
     assert (area.objection(*roads), area.objection(*airport)) == ("", "on land")
+
+
+def test_a_scenario_is_sailed_at_its_vessels_depth_and_needs_no_files_once_read(folder, tmp_path):
+    path = folder({"GB5HARBR.000": BASE})
+    own = "own: {east_m: 400, north_m: 450, heading_deg: 0, speed_mps: 3}\nroute: [{east_m: 300, north_m: 650}]"
+    (tmp_path / "a.yaml").write_text(f"origin: {{lat: 50, lon: -4}}\nchart: ENC_ROOT\n{own}")
+    scenario = load_scenario(tmp_path / "a.yaml")
+    deep = with_chart(scenario, load_vessel("lanxin").model_copy(update={"safety_depth_m": 2.0}))
+    assert water_of(scenario).contains(300, 750)
+    assert "chart: ../ENC_ROOT\n" in scenario_text(deep, tmp_path / "saved")
+    (path / "GB5HARBR.000").unlink()
+    assert not water_of(pickle.loads(pickle.dumps(deep))).contains(300, 750)
+
+
+def test_a_large_chart_is_cut_down_to_the_waters_round_the_route():
+    coast = box(-90_000, -90_000, 90_000, 90_000).segmentize(2.5)
+    route_deg = np.array([FRAME.to_geodetic(0, 0), FRAME.to_geodetic(2000, 0)])
+    part = Chart(coast, origin=(50, -4)).about(route_deg)
+    assert part.water.bounds == pytest.approx((-15_000, -15_000, 17_000, 15_000))
+    assert part.about(route_deg[1:]) is part

@@ -15,7 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Send NMEA sentences, ENGAGE and STEP SECONDS, one to a line. Each STEP gets one line of JSON."
     parser.add_argument("--vessel", required=True, help="a vessel file, or lanxin (assumed coefficients)")
     parser.add_argument("--route", required=True, metavar="FILE", help="the route, such as a GPX file")
-    parser.add_argument("--area", default="", metavar="FILE", help="the operating area, as GeoJSON; needed to engage")
+    parser.add_argument("--area", default="", metavar="FILE", help="the operating area, as GeoJSON")
+    parser.add_argument("--chart", metavar="PATH", help="S-57 cells or GeoJSON; this or an area is needed to engage")
     parser.add_argument(
         "--speed",
         type=options.within(float, 0.5, 50),
@@ -36,14 +37,16 @@ def run(args: argparse.Namespace) -> None:
     from rlca.decision.policies.policy import load_policy
     from rlca.decision.settings import StackSettings
     from rlca.helm.cosim import Cosim, read_lines
+    from rlca.navigation.chart_file import load_chart
     from rlca.navigation.mission import Mission
     from rlca.navigation.route_file import load_route
     from rlca.vessel.description import load_vessel
 
     answers = sys.stdout
     with contextlib.redirect_stdout(sys.stderr):  # A planner may print.
-        mission = Mission(load_route(args.route), args.speed, args.area, join=True).checked()
-        vessel, policy = load_vessel(args.vessel), load_policy(args.policy)
+        vessel, policy, route_deg = load_vessel(args.vessel), load_policy(args.policy), load_route(args.route)
+        chart = load_chart(args.chart, vessel).about(route_deg) if args.chart else None
+        mission = Mission(route_deg, args.speed, args.area, join=True, chart=chart).checked()
         distance_m, conduct = args.safe_distance, options.conduct_of(args)
         settings = StackSettings(vessel, policy, args.guard, True, "realistic", distance_m, conduct)
         cosim = Cosim(settings, mission)

@@ -85,7 +85,9 @@ def run(args: argparse.Namespace) -> None:
     voyage = rig.simulator.voyage(0, 0)
     write_track(voyage.track, out / "own.csv")
     if len(voyage.track) > 1:
-        verdict = score(scenario, voyage, args.safe_distance, rig.vessel.length_m)
+        verdict = score(rig.simulator.scenario, voyage, args.safe_distance, rig.vessel.length_m)
         for target in verdict.targets:
             print(f"Target {target.id}: closest {target.closest_m:.0f} m, safe distance {target.safe_distance_m:.0f} m")
+        if faults := [fault.replace("_", " ") for fault in verdict.faults if fault != "not_arrived"]:
+            print(f"Faults: {', '.join(faults)}.")
         print("Arrived." if verdict.arrived else "Did not arrive.", f"{rig.orders} orders. Track: {out / 'own.csv'}")

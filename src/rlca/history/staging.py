@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 import shapely
 
+from rlca.history import charted
 from rlca.history.archive import Archive
 from rlca.history.sources import RECORDER
 from rlca.history.traffic import Traffic
+from rlca.navigation.chart import Chart
 from rlca.sensing.frame import LocalFrame
 from rlca.simulation.generators.traffic import clearance_m
 from rlca.simulation.plane import compass, fix, place, towards
 from rlca.simulation.scenario import Scenario, time_limit_s
+from rlca.simulation.waters import lay_once, plane_at
 from rlca.state import Floats, Record, Records, Status
 
 UNKNOWN_LENGTH_M = 20.0
@@ -28,11 +31,14 @@ _MOST_TARGETS = 200
 _ROUTE_TOLERANCE_M, _TRACK_TOLERANCE_M = 30.0, 2.0
 
 
-def stage(encounter: Record, traffic: Traffic, archive: Archive) -> Scenario | None:
-    """The boat replaces the smaller vessel if she can, else the other. None if neither's place gives a fair start."""
+def stage(encounter: Record, traffic: Traffic, archive: Archive, chart: Chart | None = None) -> Scenario | None:
+    """The boat replaces the smaller vessel if she can, else the other. None if neither's place gives a fair start.
+
+    With a `chart`, all scenarios have its origin, so that they share one water.
+    """
     pair = sorted((encounter["first"], encounter["second"]), key=lambda run: _rank(traffic.run(run), archive))
     for own_run, other_run in (pair, pair[::-1]):
-        if scenario := _stage(encounter, own_run, other_run, traffic, archive):
+        if scenario := _stage(encounter, own_run, other_run, traffic, archive, chart):
             return scenario
     return None
 
@@ -42,10 +48,15 @@ def _rank(run: Records, archive: Archive) -> float:
     return 0.0 if mmsi == RECORDER else archive.lengths_m.get(mmsi, UNKNOWN_LENGTH_M)
 
 
-def _stage(encounter: Record, own_run: int, other_run: int, traffic: Traffic, archive: Archive) -> Scenario | None:
+def _stage(
+    encounter: Record, own_run: int, other_run: int, traffic: Traffic, archive: Archive, chart: Chart | None
+) -> Scenario | None:
     meeting_s, own = float(encounter["time_s"]), traffic.run(own_run)
     nearest = int(np.abs(own["time_s"] - meeting_s).argmin())
-    frame = LocalFrame(own["lat"][nearest], own["lon"][nearest])
+    frame = LocalFrame(round(own["lat"][nearest], 6), round(own["lon"][nearest], 6), "aeqd")
+    if chart and chart.origin:
+        frame = plane_at(*chart.origin)
+    water = lay_once(None, chart, frame) if chart else None
     points = _points(own, frame)
     along_m = np.append(0, np.cumsum(np.abs(np.diff(points))))
     before_m, meeting_m, after_m = np.interp(meeting_s + np.array([-60, 0, 60]), own["time_s"], along_m)
@@ -61,6 +72,8 @@ def _stage(encounter: Record, own_run: int, other_run: int, traffic: Traffic, ar
 
     def has_room(offset_s: float, then_s: tuple[float, ...], share: float) -> bool:
         """Whether each target leaves that point clear at one of those times at least."""
+        if water and not charted.has_room(water, point_at(offset_s)):
+            return False
         for fields, times_s, track in scene:
             there = np.interp(np.add(then_s, meeting_s + offset_s), times_s, track, np.inf, np.inf)
             if np.abs(there - point_at(offset_s)).max() < share * clearance_m(fields["length_m"]):
@@ -73,6 +86,8 @@ def _stage(encounter: Record, own_run: int, other_run: int, traffic: Traffic, ar
         return None
     passed = (along_m > meeting_m - speed_mps * lead_s) & (along_m < meeting_m + speed_mps * tail_s)
     start, *route = _simplified(np.concatenate([[point_at(-lead_s)], points[passed], [point_at(tail_s)]]))
+    if water and (route := charted.reachable(water, start, route))[-1:] != [point_at(tail_s)]:
+        return None
     if abs(route[-1] - start) < speed_mps * _TAILS_S[-1]:  # She came back to where she began.
         return None
     start_s, end_s = meeting_s - lead_s, time_limit_s(lead_s + tail_s)
@@ -86,8 +101,9 @@ def _stage(encounter: Record, own_run: int, other_run: int, traffic: Traffic, ar
         {
             "name": f"{moment:%Y%m%d_%H%M%S}_{mmsi}_{other}",
             "description": f"In the place of {_who(mmsi)}, which passed {_who(other)} at {encounter['distance_m']:.0f}"
-            f" m on {moment:%Y-%m-%d at %H:%M:%S} UTC, {lead_s} s after time 0."
-            f" The origin is at latitude {frame.lat:.6f}, longitude {frame.lon:.6f}.",
+            f" m on {moment:%Y-%m-%d at %H:%M:%S} UTC, {lead_s} s after time 0.",
+            "origin": {"lat": frame.lat, "lon": frame.lon},
+            "chart": chart and chart.name,
             "own": place(start) | {"heading_deg": round(compass(route[0] - start), 1), "speed_mps": speed_mps},
             "route": [place(point) for point in route],
             "targets": [target for target in targets if target["track"]],

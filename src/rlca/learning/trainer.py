@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from rlca import documents
 from rlca.errors import InputError
 from rlca.learning import provenance, run_folder
 from rlca.learning.checkpoint import Checkpoint
@@ -196,7 +197,9 @@ class Trainer:
 
 def _check_same_run(checkpoint: Checkpoint, recipe: Recipe, seed: int, out: Path) -> None:
     """A resumed run may change its budget and its threads, and nothing else."""
-    before, now = {**checkpoint.recipe, "seed": checkpoint.seed}, {**recipe.model_dump(mode="json"), "seed": seed}
+    # Reading the stored recipe gives it the defaults of any fields that were added since.
+    stored = documents.validate(Recipe, checkpoint.recipe, out).model_dump(mode="json")
+    before, now = {**stored, "seed": checkpoint.seed}, {**recipe.model_dump(mode="json"), "seed": seed}
     for key in now:
         if key not in ("name", "budget", "threads") and before.get(key) != now[key]:
             own = "" if key == "seed" else f"; the run's own recipe is {out / run_folder.RECIPE}"

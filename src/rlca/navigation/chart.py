@@ -23,7 +23,12 @@ THIN_DANGER_M = 0.75
 MARK_KINDS = ("port", "starboard", "cardinal", "isolated_danger", "safe_water", "special")
 MARK_COLOURS = ("red", "green", "yellow", "black", "white")
 
+STORED_SUFFIX = ".rlcachart"
+"""Of a file that holds `Chart.to_bytes`."""
+
 _FORMAT = 1
+_MOST_POINTS_WHOLE = 250_000
+_AROUND_ROUTE_M = 15_000.0
 _LAYERS = ("water", "land", "coverage", "fairways", "prohibited")
 
 
@@ -82,6 +87,17 @@ class Chart:
         marks = tuple(Mark(*place, *mark[2:]) for place, mark in zip(places, self.marks, strict=True))
         # A corner that lay on an edge may have moved across it.
         return replace(self, lanes=tuple(lanes), marks=marks, origin=None)._with(list(map(polygons_of, shapes)))
+
+    def about(self, route_deg: Floats | None) -> Self:
+        """A large chart is cut down to the waters round a route, so that it is quick to lay and small in a bag."""
+        if route_deg is None or self.origin is None:
+            return self
+        if shapely.get_num_coordinates(self._shapes()).sum() <= _MOST_POINTS_WHOLE:
+            return self
+        points = np.column_stack(LocalFrame(*self.origin).to_local(*route_deg.T))
+        room_m = max(_AROUND_ROUTE_M, np.hypot(*np.diff(points, axis=0).T).max(initial=0))
+        part = self.within(shapely.box(*(points.min(0) - room_m), *(points.max(0) + room_m)))
+        return self if part.water.is_empty else part
 
     def within(self, window: shapely.Geometry) -> Self:
         """The part of the chart inside a polygon."""

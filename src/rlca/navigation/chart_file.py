@@ -14,14 +14,15 @@ from rlca import packed
 from rlca.errors import InputError
 from rlca.navigation import chart as chart_module
 from rlca.navigation import s57, s57_files
-from rlca.navigation.chart import Chart
+from rlca.navigation.chart import STORED_SUFFIX, Chart
 from rlca.navigation.chart_geojson import read_chart
 from rlca.navigation.geojson import GeoJson
 from rlca.navigation.s57_files import File
-from rlca.vessel.description import Vessel
+from rlca.vessel.description import SAFETY_DEPTH_M, Vessel
 
 _CACHED_CHARTS = 32
 _DIGEST_BYTES = 32
+_MOST_STORED_BYTES = 2**30
 
 _read_geojson = lru_cache(maxsize=256)(read_chart)
 
@@ -38,10 +39,18 @@ def load_chart(source: str | Path | GeoJson, vessel: Vessel | None = None) -> Ch
         raise InputError(f"{source}: no such file or folder")
     if is_geojson(path):
         return _read_geojson(GeoJson.of(path))
+    if path.suffix == STORED_SUFFIX:
+        return stored_chart(packed.read(path, _MOST_STORED_BYTES))
     files = tuple(s57_files.find_files(path))
     stamps = tuple((stat.st_size, stat.st_mtime_ns) for stat in (file.path.stat() for file in files))
-    limits = getattr(vessel, "safety_depth_m", 1.5), getattr(vessel, "air_draught_m", None)
+    limits = (vessel.safety_depth_m, vessel.air_draught_m) if vessel else (SAFETY_DEPTH_M, None)
     return _read_s57(path, files, stamps, *limits)
+
+
+@lru_cache(maxsize=4)
+def stored_chart(content: bytes) -> Chart:
+    """One out of a bag."""
+    return Chart.from_bytes(content, "the recording")
 
 
 def is_geojson(path: Path) -> bool:

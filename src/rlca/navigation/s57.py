@@ -126,11 +126,11 @@ def read_cells(cells: list[Cell], name: str, safety_depth_m: float, air_draught_
     if water.is_empty:
         raise InputError(f"{name}: has no water as deep as the safety depth of {safety_depth_m:g} m")
     return Chart(
-        water,
-        land=_joined([piece.land for piece in pieces]),
-        coverage=merged([_widened(piece.cover) for piece in pieces]),
-        fairways=merged([piece.fairways for piece in pieces]),
-        prohibited=merged([piece.prohibited for piece in pieces]),
+        _snapped(water),
+        land=_snapped(_joined([piece.land for piece in pieces])),
+        coverage=_snapped(merged([_widened(piece.cover) for piece in pieces])),
+        fairways=_snapped(merged([piece.fairways for piece in pieces])),
+        prohibited=_snapped(merged([piece.prohibited for piece in pieces])),
         lanes=tuple(lane for piece in pieces for lane in piece.lanes),
         marks=tuple(mark for piece in pieces for mark in piece.marks),
         origin=(frame.lat, frame.lon),
@@ -221,6 +221,11 @@ def _listed(values: Any) -> list[str]:
 
 def _widened(shape: shapely.Geometry) -> shapely.Geometry:
     return shape.buffer(_SEAM_M, quad_segs=1)
+
+
+def _snapped(shape: shapely.Geometry) -> shapely.Geometry:
+    """To the centimetre, so that no corner is so near an edge that it crosses it in another frame."""
+    return shapely.set_precision(shapely.set_precision(shape, 0.01), 0)
 
 
 def _joined(shapes: list[shapely.Geometry], less: Any = ()) -> shapely.Geometry:

@@ -45,11 +45,12 @@ def replay(run: RecordedRun, changes: dict[str, Any], own_mmsi: int = 0) -> Iter
     sensing = run.fusion_settings()
     sensing = sensing.model_copy(update={"own_mmsi": own_mmsi or sensing.own_mmsi})
     settings = settings_of(run, run.setups.get("decision", [None])[0], changes)
-    pipeline = Pipeline(settings, sensing=sensing)
+    is_confined = bool(run.setups["risk"][0].settings.get("confined"))
+    pipeline = Pipeline(settings, sensing=sensing, is_confined=is_confined)
     for tick in run.ticks():
         journal = tick.journal
         if journal.tick == 0:
-            pipeline = Pipeline(settings, sensing=sensing)
+            pipeline = Pipeline(settings, sensing=sensing, is_confined=is_confined)
         if "risk" in tick.setups:
             pipeline.assessor.reset()
         if setup := tick.setups.get("decision"):

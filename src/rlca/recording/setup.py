@@ -11,9 +11,11 @@ import numpy as np
 
 from rlca import defaults
 from rlca.decision.policies.planner_file import split_name
+from rlca.navigation.chart import STORED_SUFFIX
+from rlca.navigation.chart_file import stored_chart
 from rlca.navigation.mission import Mission
 
-_SUFFIXES = {"model": ".onnx", "vessel": ".yaml", "area": ".geojson"}
+_SUFFIXES = {"model": ".onnx", "vessel": ".yaml", "area": ".geojson", "chart": STORED_SUFFIX}
 
 
 def stamp_s(message: Any) -> float:
@@ -50,7 +52,7 @@ class Setup:
         return abs(self.time_s - time_s) < 1e-6 or (self.time_s < time_s and self.tick <= tick)
 
     def file(self, kind: str) -> Path | None:
-        """The model, vessel or area file, written out under a name of ours."""
+        """The model, vessel, area or chart file, written out under a name of ours."""
         if kind not in self.contents:
             return None
         path = Path(self._folder.name, f"recorded{_SUFFIXES[kind]}")
@@ -74,6 +76,7 @@ class Setup:
         return str(self.file("vessel"))
 
     def mission(self) -> Mission:
-        """The decision node's route and area."""
+        """The decision node's route, area and chart."""
         route_deg = np.array(self.settings["route_deg"], float).reshape(-1, 2)
-        return Mission(route_deg, self.settings["cruise_mps"], str(self.file("area") or ""))
+        chart = stored_chart(self.contents["chart"]) if "chart" in self.contents else None
+        return Mission(route_deg, self.settings["cruise_mps"], str(self.file("area") or ""), chart=chart)

@@ -15,7 +15,7 @@ from rlca.sensing.frame import LocalFrame
 from rlca.simulation.scenario import Scenario
 from rlca.vessel.description import Vessel
 
-_lay_once = lru_cache(maxsize=128)(lay_area)
+lay_once = lru_cache(maxsize=128)(lay_area)
 
 
 @lru_cache(maxsize=128)
@@ -41,7 +41,7 @@ def water_of(scenario: Scenario) -> Area | None:
     if scenario.origin is None or not (scenario.area or scenario.chart):
         return None
     area = GeoJson.of(scenario.area) if scenario.area else None
-    return _lay_once(area, chart_of(scenario), plane_at(scenario.origin.lat, scenario.origin.lon))
+    return lay_once(area, chart_of(scenario), plane_at(scenario.origin.lat, scenario.origin.lon))
 
 
 def length_by_water_m(scenario: Scenario, corners: list[tuple[float, float]]) -> float:
@@ -56,15 +56,10 @@ def _leg_m(water: Area, start: tuple[float, float], goal: tuple[float, float]) -
     return length_m if math.isfinite(length_m) else math.dist(start, goal)
 
 
-def water_files(scenario: Scenario, out: Path) -> dict[str, str]:
-    """The boat's `area` and `chart` arguments. GeoJSON is written into `out`."""
-    files = {}
-    for key, source in ("area", scenario.area), ("chart", scenario.chart):
-        if isinstance(source, GeoJson):
-            out.mkdir(parents=True, exist_ok=True)
-            path = (out / f"{key}.geojson").absolute()
-            if str(path.resolve()) != source.name:
-                path.write_text(source.text, encoding="utf-8")
-            source = str(path)
-        files[key] = source.name if isinstance(source, Chart) else source or ""
-    return files
+def as_argument(source: GeoJson | Chart | str | None, file: Path) -> str:
+    """A scenario's area or chart as the boat takes it: a path, or "". GeoJSON that is no file yet goes into `file`."""
+    if isinstance(source, GeoJson) and not Path(source.name).is_absolute():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(source.text, encoding="utf-8")
+        return str(file.absolute())
+    return source.name if isinstance(source, GeoJson | Chart) else source or ""

@@ -17,6 +17,8 @@ HULL = layout(
 )
 """A vessel file in the form that kernels take."""
 
+SAFETY_DEPTH_M = 1.5
+
 _STAND_IN_LIMIT_DEG, _LEAST_LAG_S = 35.0, 3.4
 
 
@@ -70,6 +72,8 @@ class Vessel(Document):
     compass_offset_deg: float = Field(default=0.0, ge=-180, le=180, description="added to the compass's heading")
     antenna_forward_m: float = Field(default=0.0, ge=-250, le=250, description="GNSS antenna, from the boat's centre")
     antenna_starboard_m: float = Field(default=0.0, ge=-50, le=50)
+    safety_depth_m: float = Field(default=SAFETY_DEPTH_M, gt=0, le=50, description="the least charted depth to sail in")
+    air_draught_m: float | None = Field(default=None, gt=0, le=100, description="the height to clear under bridges")
 
     @model_validator(mode="before")
     @classmethod

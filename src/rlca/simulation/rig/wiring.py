@@ -13,9 +13,11 @@ from pathlib import Path
 import numpy as np
 
 from rlca.helm.settings import MAVLINK, split_steering
+from rlca.navigation.geojson_text import GeoJson
 from rlca.sensing.nmea.links import Link
 from rlca.simulation.rig.autopilot import far_end
 from rlca.simulation.rig.boat import Fault, Rig
+from rlca.simulation.waters import as_argument, water_of
 from rlca.vessel.hull import STEP_S
 
 PTY = "pty"
@@ -23,7 +25,7 @@ SEA_ROOM_M = 1000.0
 
 
 def write_passage(rig: Rig, out: Path) -> tuple[Path, Path]:
-    """Write the scenario's route as GPX and an operating area around it as GeoJSON, and return both files."""
+    """Write the scenario's route as GPX and its area as GeoJSON, and return both. Open water gets a box round it."""
     route_deg, chart, scenario = rig.simulator.mission.route_deg, rig.simulator.placement, rig.scenario
     assert route_deg is not None
     points = "".join(f'<rtept lat="{lat:.7f}" lon="{lon:.7f}"/>' for lat, lon in route_deg)
@@ -33,6 +35,11 @@ def write_passage(rig: Rig, out: Path) -> tuple[Path, Path]:
     corners = [(west, south), (east, south), (east, north), (west, north), (west, south)]
     area = {"type": "Polygon", "coordinates": [[chart.to_geodetic(*corner)[::-1] for corner in corners]]}
     files = out / "route.gpx", out / "area.geojson"
+    if scenario.area:
+        drawn = json.loads(GeoJson.of(scenario.area).text)
+        box = {"type": "Feature", "properties": {"role": "operating_area"}, "geometry": area}
+        boxed = {"type": "FeatureCollection", "features": [box, *drawn.get("features", [drawn])]}
+        area = drawn if (water := water_of(scenario)) and water.is_bounded else boxed
     for file, text in zip(files, (gpx, json.dumps(area)), strict=True):
         file.write_text(text)
     return files
@@ -83,12 +90,15 @@ class Wiring:
     def boat_arguments(self) -> dict[str, str]:
         """The boat's arguments for this rig. Writes the route and the area."""
         route, area = write_passage(self.rig, self._out)
+        scenario = self.rig.scenario
+        water = {"area": str(area)} if scenario.area or not scenario.chart else {}
+        water |= {"chart": as_argument(scenario.chart, self._out / "chart.geojson")} if scenario.chart else {}
         links = {name: self._boat_url(name) for name, url in self._urls.items() if url}
         manual = {} if self._protocol == MAVLINK else {"throttle": "manual"}
         return {
             **links,
             "route": str(route),
-            "area": str(area),
+            **water,
             **manual,
             "speed_mps": f"{self.rig.scenario.own.speed_mps:g}",
         }
