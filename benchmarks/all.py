@@ -17,6 +17,8 @@ BENCHMARKS = {
     "world": [],
     "limits": [],
     "sensing": ["--full"],
+    "clutter": [],
+    "agreement": [],
     "boat": [],
     "boat_day": [],
     "cosim": [],
