@@ -85,6 +85,14 @@ def test_a_hull_with_its_own_autopilot_a_slow_compass_and_no_rsa_is_steered_and_
     assert outsider.rig.simulator.voyage(0, 0).track[-1, 3] == pytest.approx(45 * listens, abs=8)
 
 
+def test_sentences_and_steps_that_come_twice_at_one_time_do_no_harm(tmp_path):
+    outsider = Outsider(tmp_path)
+    take = outsider.cosim.take
+    outsider.cosim.take = lambda line: (take(line), take(line))[1]
+    assert outsider.run(40, "ENGAGE")["mode"] == "engaged"
+    assert outsider.rig.simulator.voyage(0, 0).track[-1, 3] == pytest.approx(45, abs=5)
+
+
 def test_a_refused_engage_does_not_move_the_rudder_later(tmp_path):
     outsider = Outsider(tmp_path, lacks=("HDT",))
     outsider.run(11, "ENGAGE")

@@ -26,7 +26,7 @@ class OwnPlanner:
     """Once it has a `failure` it is asked no more, and the order is to stop."""
 
     def __init__(self, policy: Policy) -> None:
-        assert policy.planner_file is not None
+        assert policy.planner and policy.planner_file
         self.policy, self._file, self.failure, self.overran = policy, policy.planner_file, "", False
         self._instance = self._call(_START_LIMIT_S, policy.planner)
         self._limit_s: float = getattr(self._instance, "time_limit_s", TIME_LIMIT_S)

@@ -11,7 +11,7 @@ from rlca.decision.settings import StackSettings
 from rlca.helm.boat_stack import LINK, BoatStack
 from rlca.helm.gear.link import Gear, Takes
 from rlca.helm.modes import Mode
-from rlca.helm.settings import ROS, HelmSettings
+from rlca.helm.settings import HelmSettings
 from rlca.navigation.mission import Mission
 from rlca.sensing.nmea.sentences import MAX_LINE
 from rlca.units import compass_from_yaw
@@ -42,7 +42,7 @@ class Cosim:
 
     def __init__(self, settings: StackSettings, mission: Mission) -> None:
         # A simulator's receivers are on this link by definition, so an empty sea with no VDO is no reason to refuse.
-        helm_settings = HelmSettings(throttle=ROS, speed_mps=mission.cruise_mps, traffic_link=LINK)
+        helm_settings = HelmSettings(throttle="ros", speed_mps=mission.cruise_mps, traffic_link=LINK)
         self.stack = BoatStack(_AnswerGear(settings.vessel.autopilot is None), settings, mission, helm_settings)
         self._sentences: deque[str] = deque(maxlen=_MOST_SENTENCES)
         self._now_s, self._their_s = 0.0, math.nan

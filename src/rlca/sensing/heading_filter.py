@@ -120,6 +120,8 @@ def update_rudder(state: Record, time_s: float, rudder_rad: float, hull: Record,
     if dt_s > STALE_S:
         model.yaw_rate_radps = state.steady_radps = state.belief.mean[RATE]
         return
+    if dt_s == 0.0:  # Sentences that arrive together have one time.
+        return
     respond(model, hull, rudder_rad, model.speed_mps, dt_s)
     state.steady_radps += (model.yaw_rate_radps - state.steady_radps) * dt_s / (dt_s + _STEADY_TIME_S)
     state.waves.steered_rad += abs(model.yaw_rate_radps - state.steady_radps) * dt_s
