@@ -48,7 +48,7 @@ def test_another_policy_differs_from_the_start(capsys):
 
 def test_a_what_if_repeats_the_recorded_policys_pass_and_lets_another_do_better(capsys, tmp_path):
     same = replay(capsys, STORED, "--what-if", "--out", tmp_path / "same").partition("Sailed again")[2]
-    assert "10 m  00:30  30 m  too close" in same
+    assert "10 m 00:30 30 m too close" in " ".join(same.split())
     other = replay(capsys, STORED, "--what-if", "launch", "--policy", "vo", "--out", tmp_path / "other")
     assert "Result: clean" in other
     scenario = load_scenario(tmp_path / "other" / "what_if" / "scenario.yaml")

@@ -1,21 +1,19 @@
 import math
 import shutil
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from rlca.assessment.logbook import Logbook
 from rlca.risk.assessor import Assessor
+from rlca.sensing.picture import Identity
 from rlca.state import OWN, TRACK, blank
 
 
 def steady_pictures(ships, seconds, start_s=0.0):
     """Our boat heads north from the origin at 5 m/s, among ships (name, east, north, v_east, v_north)."""
     assessor = Assessor()
-    identities = {
-        key: SimpleNamespace(mmsi=200_000_000 + key, radar_id=None, name=ship[0]) for key, ship in enumerate(ships, 1)
-    }
+    identities = {key: Identity(211_000_000 + key, name=ship[0]) for key, ship in enumerate(ships, 1)}
     motion = np.array([ship[1:] for ship in ships], float).reshape(-1, 4)
     for second in range(seconds + 1):
         own = blank(OWN, time_s=start_s + second, north_m=5.0 * second, yaw_rad=math.pi / 2, v_north_mps=5.0)
@@ -56,7 +54,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A laptop's window. A script error, or a request to anywhere but a file or this machine, fails the test."""
-    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page = browser.new_page(viewport={"width": 1366, "height": 768}, has_touch=True)
     page.set_default_timeout(60_000)
     errors, requests = [], []
     page.on("pageerror", lambda error: errors.append(error))

@@ -8,8 +8,9 @@ import pytest
 
 from rlca import wording
 from rlca.assessment.logbook import Logbook
-from rlca.assessment.passages import outcome, passages, passages_csv, print_passages
+from rlca.assessment.passages import passages
 from rlca.assessment.timeline import timeline
+from rlca.assessment.verdicts import duties_judged, outcome, print_verdicts, verdicts_csv
 from rlca.state import ORDER, Role, blank
 
 # Closing at 10 m/s from 605 m, she passes 20 m to port at 60.5 s: between two entries.
@@ -23,6 +24,19 @@ def test_the_closest_point_is_found_between_entries(logbook_of):
     assert (near.closest_m, near.closest_s) == pytest.approx((20, 60.5))
     assert near.target_at_closest == pytest.approx((-20, 302.5))
     assert (far.role, far.side, far.verdict, far.closest_m) == (Role.NONE, "starboard", "clear", 5000)
+
+
+def test_a_ship_still_closing_at_the_end_is_not_called_clear(logbook_of):
+    book = logbook_of([HEAD_ON, ("WIDE", 300, 900, 0, -5)], seconds=30)
+    ranked = passages(book)
+    assert [each.verdict for each in ranked] == ["on a collision course when last seen", "still closing when last seen"]
+    assert outcome(book, ranked) == ("1 target on a collision course when last seen", "warning")
+    assert duties_judged(book, ranked).startswith("Duties were not judged")
+
+
+def test_ships_with_one_name_are_told_apart(logbook_of):
+    labels = [each.label for each in passages(logbook_of([HEAD_ON, ("ALPHA", *FAR_ABEAM[1:])]))]
+    assert labels == ["ALPHA 211000001", "ALPHA 211000002"]
 
 
 def test_far_targets_are_thinned_but_keep_their_ends(logbook_of):
@@ -53,9 +67,9 @@ def test_the_timeline_tells_role_fault_and_closest_point_in_order(logbook_of):
     book = logbook_of([HEAD_ON])
     book.note(30.2, "compass silent", "fault")
     first, fault, closest = timeline(book, passages(book))
-    assert first.text.startswith("head-on: give way (CPA 20 m in 0")
+    assert first.text.startswith(" meets us head-on: we give way (CPA 20 m in 0")
     assert (fault.elapsed_s, fault.kind, fault.text) == (pytest.approx(30.2), "fault", "compass silent")
-    assert closest.text == "closest point, 20 m to port: too close"
+    assert closest.text == " is closest, 20 m to port: too close"
 
 
 def test_time_keeps_rising_when_the_clock_jumps_back(pictures):
@@ -69,9 +83,9 @@ def test_time_keeps_rising_when_the_clock_jumps_back(pictures):
 
 def test_names_stay_text_in_csv_and_terminals(logbook_of, capsys):
     book = logbook_of([("=1+1", *HEAD_ON[1:]), ("\x1b[2J[red]", *FAR_ABEAM[1:])])
-    rows = list(csv.DictReader(io.StringIO(passages_csv(passages(book)))))
-    assert (rows[0]["target"], rows[0]["closest_m"]) == ("'=1+1", "20.0")
-    print_passages(book)
+    rows = list(csv.DictReader(io.StringIO(verdicts_csv(book, passages(book)))))
+    assert (rows[0]["Target"], rows[0]["closest_m"]) == ("'=1+1", "20.0")
+    print_verdicts(book)
     printed = capsys.readouterr().out
     assert "\x1b" not in printed and "[red]" in printed
     assert printed.endswith("Result: 1 target inside the safe distance\n")
@@ -99,15 +113,16 @@ def test_the_timeline_tells_alterations_and_sums_up_chatter(pictures):
         decision = SimpleNamespace(
             order=blank(ORDER, yaw_rad=0.0 if guarded else yaw_rad, speed_mps=5.0),
             reason="guard: hard to starboard" if guarded else reason,
-            **{"target_id": 1, "guarded": guarded, "waypoint": 0, "arrived": second == 100},
+            **{"target_id": 1, "guarded": guarded, "waypoint": 0, "arrived": second == 100, "given_up": 0},
         )
         book.add(own, tracks, encounters, decision, identities)
-    assert [(event.time_s, event.kind, event.text) for event in timeline(book, passages(book))] == [
-        (0, "order", "follow the route"),
-        (30, "order", "give way, 30° to starboard"),
-        (60, "guard", "hard to starboard"),
+    events = timeline(book, passages(book))
+    assert [(event.time_s, event.kind, event.lead + "X" * event.target_id + event.text) for event in events] == [
+        (0, "order", "for X: follow the route"),
+        (30, "order", "give way to X: 30° to starboard (steer 033°)"),
+        (60, "guard", "for X: hard to starboard"),
         (61, "guard", "8 quick changes of order, 4 by the guard"),
-        (69, "order", "give way, 69° to starboard"),
+        (69, "order", "give way to X: 69° to starboard (steer 033°)"),
         (100, "route", "arrived at the last waypoint"),
     ]
 

@@ -5,11 +5,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import numpy as np
+
 from rlca.assessment import pages
-from rlca.assessment.from_true_tracks import logbook_of
 from rlca.assessment.report import write_report
+from rlca.assessment.sailed_again import sail_again
+from rlca.decision.settings import StackSettings
 from rlca.evaluation import tables
 from rlca.evaluation.runner import Case
+from rlca.evaluation.scoring import score
 from rlca.evaluation.summary import Summary
 
 
@@ -17,14 +21,14 @@ def write_comparison(
     summaries: Sequence[Summary],
     worst: Mapping[str, Mapping[Path, Case]],
     conditions: str,
-    safe_distance_m: float,
-    own_length_m: float,
+    settings: Mapping[str, StackSettings],
+    seed: int,
     path: Path,
 ) -> None:
     """`worst` has, for each policy, its worst cases by where to write their reports, below `path`'s folder."""
-    for cases in worst.values():
+    for policy, cases in worst.items():
         for page_file, case in cases.items():
-            _write_case(case, page_file, safe_distance_m, own_length_m)
+            _write_case(case, page_file, settings[policy], seed)
     suites: dict[str, list[Summary]] = {}
     for summary in summaries:
         suites.setdefault(summary.suite, []).append(summary)
@@ -44,9 +48,13 @@ def write_comparison(
     path.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _write_case(case: Case, path: Path, safe_distance_m: float, own_length_m: float) -> None:
-    book = logbook_of(case.scenario, case.voyage, safe_distance_m, own_length_m)
-    book.verdict = case.verdict
+def _write_case(case: Case, path: Path, settings: StackSettings, seed: int) -> None:
+    book, voyage = sail_again(case.scenario, settings, seed)
+    if voyage.track.shape == case.voyage.track.shape and np.allclose(voyage.track, case.voyage.track, atol=0.1):
+        book.verdict = case.verdict
+    else:
+        book.title += ", which went otherwise when it was sailed again"
+        book.verdict = score(case.scenario, voyage, settings.safe_distance_m, settings.vessel.length_m)
     book.facts = {"Policy": case.run.policy, "Guard": f"{case.run.interventions} of {case.run.decisions} decisions"}
     write_report(book, path)
 

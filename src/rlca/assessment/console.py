@@ -2,40 +2,58 @@
 
 import json
 import math
+import re
 import socket
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+import numpy as np
 import waitress
 from waitress import wasyncore
 
 from rlca import wording
-from rlca.assessment import pages
-from rlca.state import Record, Records, Steering
+from rlca.assessment import pages, waters
+from rlca.assessment.alarms import AlarmLog, NodeWatch
+from rlca.assessment.logbook import STEERING_MODES
+from rlca.state import Floats, Record, Records, Steering
 from rlca.units import UNIX_TIME_S
+
+if TYPE_CHECKING:
+    from rlca.navigation.area import Area
 
 HOST = "127.0.0.1"
 LEVELS = ("good", "warning", "danger", "unknown")
 """By the level of a ROS diagnostic status: OK, WARN, ERROR, STALE."""
-_INSTRUMENT_QUIET_S = 3.0
-_LINK_QUIET_S = 60.0  # An AIS receiver on an empty sea says little.
-_OWN_FIELDS = ("time_s", "east_m", "north_m", "yaw_rad", "rudder_rad", "v_east_mps", "v_north_mps")
-_TRACK_FIELDS = ("east_m", "north_m", "v_east_mps", "v_north_mps", "length_m")
-_ENCOUNTER_FIELDS = ("role", "dcpa_m", "tcpa_s", "safe_distance_m", "risk")
+_OWN_FIELDS = ("time_s", "east_m", "north_m", "yaw_rad", "rudder_rad", "v_east_mps", "v_north_mps", "fix_age_s")
+_TRACK_FIELDS = ("east_m", "north_m", "v_east_mps", "v_north_mps", "length_m", "status")
+_ENCOUNTER_FIELDS = (
+    *("role", "dcpa_m", "tcpa_s", "safe_distance_m", "urgency"),
+    *("bow_east_m", "bow_north_m", "long_east_m", "long_north_m"),
+)
+_TILE_M = 4000.0
+"""The chart is cut to two of these on each side of the boat, and cut again as she leaves the middle."""
+_BEACON = re.compile(r".*\(MMSI \d+\)")
 
 
 class Console:
     """Serves at `url`: on `port`, or on a free one where that is 0 or taken.
 
-    Each `show_…` replaces one part of the state, and the page is told the age of every part.
+    Each `show_…` replaces one part of the state, and the page is told the age of every part. A page that was open
+    for another `run` loads itself again.
     """
 
-    def __init__(self, title: str, port: int) -> None:
+    def __init__(self, title: str, port: int, run: str = "") -> None:
         self._page = pages.render("console.html", title=title).encode()
+        self._identity = {"run": f"{title} {run}", "started_s": time.time()}
         self._parts: dict[str, tuple[float, Callable[[], Any]]] = {}
+        self._log = AlarmLog()
+        self.nodes = NodeWatch(self._log)
+        self._route: Floats | None = None
+        self._area: Area | None = None
+        self._centre, self._edition = np.zeros(2), 0
         self._sockets: dict[int, Any] = {}
         try:
             listener = socket.create_server((HOST, port))
@@ -48,49 +66,66 @@ class Console:
         self._thread = threading.Thread(target=self._server.run, name="console", daemon=True)
         self._thread.start()
 
-    def show_picture(self, own: Record, tracks: Records, encounters: Records, identities: Mapping[int, Any]) -> None:
+    def show_picture(
+        self,
+        own: Record,
+        tracks: Records,
+        encounters: Records,
+        identities: Mapping[int, Any],
+        ages_s: Sequence[float] = (),
+        frame: str = "",
+    ) -> None:
+        """`ages_s` are of each track's last report. Positions and ids mean something else in another `frame`."""
+
         def describe() -> dict[str, Any]:
+            labels = wording.labels(dict(tracks[["id", "ghost"]].tolist()), identities)
             targets = [
-                {"id": int(track["id"]), "lost": bool(track["lost"]), "ghost": bool(track["ghost"])}
-                | {"label": wording.label(track["id"], identities.get(track["id"]), track["ghost"])}
+                {"id": key, "label": label, "lost": bool(track["lost"]), "ghost": bool(track["ghost"])}
+                | {"yaw_rad": pages.finite(track["yaw_rad"] if track["has_heading"] else math.nan)}
+                | {"assumed": key in identities and identities[key].length_assumed, "age_s": pages.finite(age_s, 0)}
                 | _numbers(track, _TRACK_FIELDS)
                 | _numbers(encounter, _ENCOUNTER_FIELDS)
-                for track, encounter in zip(tracks, encounters, strict=True)
+                for (key, label), track, encounter, age_s in zip(
+                    labels.items(), tracks, encounters, ages_s or [0.0] * len(tracks), strict=True
+                )
             ]
             utc = bool(own["time_s"] > UNIX_TIME_S)
             clock = wording.clock(own["time_s"], utc) + " UTC" * utc
-            return {"clock": clock, "own": _numbers(own, _OWN_FIELDS), "targets": targets}
+            return {"clock": clock, "frame": frame, "own": _numbers(own, _OWN_FIELDS), "targets": targets}
 
         # Described only when a browser asks, so that an unwatched console costs next to nothing.
         self._parts["picture"] = time.monotonic(), describe
+        place = np.array([own["east_m"], own["north_m"]])
+        if np.abs(place - self._centre).max() > _TILE_M / 2:
+            self._centre, self._edition = place, self._edition + 1
 
     def show_intent(self, decision: Any, order: Record) -> None:
+        reason = wording.intent(decision)
         yaw_rad = pages.finite(order["yaw_rad"], 3) if order["steering"] == Steering.HEADING else None
-        facts = {
-            "target_id": decision.target_id,
-            "guarded": decision.guarded,
-            "waypoint": decision.waypoint,
-            "order_yaw_rad": yaw_rad,
-        }
-        self._show("intent", reason=wording.intent(decision), **facts)
+        facts = {name: getattr(decision, name) for name in ("target_id", "guarded", "waypoint")}
+        self._show("intent", reason=reason, about_name=wording.serving(reason), order_yaw_rad=yaw_rad, **facts)
 
-    def show_waters(self, waters: Mapping[str, Any]) -> None:
-        """`waters` is as `pages.waters` gives it."""
-        self._show("waters", **waters)
+    def show_waters(self, route: Floats | None, area: "Area | None") -> None:
+        """In the frame of the pictures."""
+        self._route, self._area = route, area
+        self._edition += 1
 
     def show_helm(self, mode: str, reason: str, alarm: bool, refusals: Sequence[str]) -> None:
-        self._show("helm", mode=mode, reason=reason, alarm=alarm, refusals=list(refusals))
+        self._show("helm", mode=mode, steers=mode in STEERING_MODES, reason=reason, refusals=list(refusals))
+        cause, *others = reason.split("; ")
+        self._log.set("helm", [f"helm fault: {cause}"] if mode == "fault" else (others or [cause]) * alarm)
 
     def show_health(self, name: str, level: int, message: str) -> None:
-        self._show(f"health {name}", name=name, grade=LEVELS[min(level, len(LEVELS) - 1)], message=message)
+        """A node's diagnosis."""
+        grade = LEVELS[min(level, len(LEVELS) - 1)]
+        self._show(f"health {name}", name=name, grade=grade, message=message)
+        calls = [f"DISTRESS: {part}" for part in message.split("; ") if _BEACON.fullmatch(part)]
+        self._log.set(f"health {name}", (calls or [f"{name}: {message}"]) * (grade == "danger" and name != "helm"))
 
     def show_sensors(self, health: Any) -> None:
-        """A row for each instrument and link of fusion's health."""
-        ages_s = {"GNSS": health.fix_age_s, "compass": health.heading_age_s, "rudder sensor": health.rudder_age_s}
-        for name, age_s in (ages_s | {link.name: link.age_s for link in health.links}).items():
-            is_live = age_s <= (_INSTRUMENT_QUIET_S if name in ages_s else _LINK_QUIET_S)
-            words = "never heard" if math.isinf(age_s) else f"last heard {wording.duration(age_s)} ago"
-            self.show_health(name, *((0, "live") if is_live else (1, words)))
+        """Fusion's health. An age is null for what was never heard."""
+        ages_s = {name: pages.finite(getattr(health, f"{name}_age_s")) for name in ("fix", "heading", "rudder")}
+        self._show("sensors", **ages_s, links=[[link.name, pages.finite(link.age_s)] for link in health.links])
 
     def close(self) -> None:
         self._server.task_dispatcher.shutdown(timeout=1)
@@ -101,7 +136,8 @@ class Console:
         self._parts[part] = time.monotonic(), lambda: values
 
     def _state(self) -> bytes:
-        state: dict[str, Any] = {"health": []}
+        state: dict[str, Any] = self._identity | {"health": [], "nodes": self.nodes.alive(), "edition": self._edition}
+        state["alarms"] = [vars(alarm) for alarm in self._log.alarms.copy()]
         for name, (since_s, describe) in sorted(self._parts.copy().items()):
             part = describe() | {"age_s": time.monotonic() - since_s}
             if name.startswith("health "):
@@ -109,6 +145,12 @@ class Console:
             else:
                 state[name] = part
         return json.dumps(state).encode()
+
+    def _waters(self) -> bytes:
+        window = np.concatenate([self._centre - 2 * _TILE_M, self._centre + 2 * _TILE_M])
+        route, area = self._route, self._area
+        drawn = {"route": [] if route is None else route.tolist(), "chart": waters.packed_chart(area, window)}
+        return json.dumps(drawn | waters.limits(area)).encode()
 
     def _respond(self, request: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
         status, kind, body = "200 OK", "text/plain", b""
@@ -121,6 +163,8 @@ class Console:
             kind, body = "text/html; charset=utf-8", self._page
         elif request["PATH_INFO"] == "/state":
             kind, body = "application/json", self._state()
+        elif request["PATH_INFO"] == "/waters":
+            kind, body = "application/json", self._waters()
         else:
             status = "404 Not Found"
         start(status, [("Content-Type", kind), ("Cache-Control", "no-store")])

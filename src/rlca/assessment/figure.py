@@ -2,6 +2,7 @@
 
 import functools
 import math
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,10 @@ from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 
 from rlca import wording
 from rlca.assessment import pages
+from rlca.assessment.drawn_waters import draw_waters
 from rlca.assessment.logbook import Logbook, by_target
-from rlca.assessment.passages import Passage, featured, outcome, passages
+from rlca.assessment.passages import Passage, featured, passages
+from rlca.assessment.verdicts import outcome
 from rlca.state import Records, Role
 
 _HULL = np.array([1, 0.1 + 0.38j, -1 + 0.38j, -1 - 0.38j, 0.1 - 0.38j]) / 2
@@ -33,12 +36,17 @@ def write_figure(book: Logbook, path: Path | str) -> Path:
     chart = axes["c"]
     chart.set_facecolor(colours["water"])
     chart.set_title(f"{book.title} · {outcome(book, ranked)[0]}", loc="left", weight="bold", parse_math=False)
-    _draw_waters(chart, book, entries, colours)
+    if book.utc and len(entries):
+        start = f"from {datetime.fromtimestamp(entries['time_s'][0], UTC):%Y-%m-%d %H:%M:%S} UTC"
+        axes["d"].set_title(start, loc="right", size=10)
+    _draw_route(chart, book, entries, colours)
     has_own = np.isfinite(entries["east_m"]).any()
     for key, rows in targets.items():
         if all(key != each.id for each, _, _ in shown):
             chart.plot(rows["east_m"], rows["north_m"], ".-", color=colours["other"], lw=0.6, markevery=[-1], ms=4)
     span_m = _frame(chart, book, entries, shown) if has_own else 0.0
+    if has_own:
+        draw_waters(chart, book.area, np.column_stack([entries["east_m"], entries["north_m"]]))
     stamps_s = np.array(_time_ticks().tick_values(0, entries["elapsed_s"].max(initial=1)))
     if has_own:
         _draw_own(chart, book, entries, stamps_s, span_m, colours)
@@ -56,23 +64,16 @@ def _positions(rows: Records) -> Records:
     return rows["east_m"] + 1j * rows["north_m"]
 
 
-def _draw_waters(chart: Axes, book: Logbook, entries: Records, colours: dict[str, str]) -> None:
-    waters = pages.waters(book.route, book.area)
-    for ring in waters["outline"]:
-        chart.add_artist(Polygon(ring, fill=False, color=colours["limit"], ls="--"))
-    for ring in waters["keep_out"]:
-        chart.add_artist(Polygon(ring, color=colours["limit"], alpha=0.2))
-    if waters["route"] and len(entries):
-        east_m, north_m = zip((entries["east_m"][0], entries["north_m"][0]), *waters["route"], strict=True)
+def _draw_route(chart: Axes, book: Logbook, entries: Records, colours: dict[str, str]) -> None:
+    if book.route is not None and len(entries):
+        east_m, north_m = zip((entries["east_m"][0], entries["north_m"][0]), *book.route, strict=True)
         chart.plot(east_m, north_m, "--o", color=colours["route"], lw=1, mfc="none", markevery=slice(1, None))
 
 
 def _frame(chart: Axes, book: Logbook, entries: Records, shown: list[tuple[Passage, Records, str]]) -> float:
     """Limit the chart to our track, the route and the passes. Returns the longer side in metres."""
     passes = [each.target_at_closest for rank, (each, _, _) in enumerate(shown) if not rank or each.role != Role.NONE]
-    points = np.array(
-        [*entries[["east_m", "north_m"]].tolist(), *pages.waters(book.route, book.area)["route"], *passes]
-    )
+    points = np.array([*entries[["east_m", "north_m"]].tolist(), *([] if book.route is None else book.route), *passes])
     low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
     span_m = max(float((high - low).max()), 200.0)
     chart.ignore_existing_data_limits = True
@@ -123,7 +124,14 @@ def _draw_target(
     for number, stamp_s in enumerate(stamps_s[(stamps_s >= elapsed_s[0]) & (stamps_s <= elapsed_s[-1])]):
         row = rows[np.searchsorted(elapsed_s, stamp_s)]
         at, yaw_rad = complex(row["east_m"], row["north_m"]), math.atan2(row["v_north_mps"], row["v_east_mps"])
-        _draw_hull(chart, at, yaw_rad, max(float(row["length_m"]), span_m / 26), colour, 0.55 if number else 1)
+        _draw_hull(
+            chart,
+            at,
+            yaw_rad,
+            max(0.0 if passage.length_assumed else float(row["length_m"]), span_m / 26),
+            colour,
+            0.55 if number else 1,
+        )
         if not number:
             _write(chart, at, wording.duration(stamp_s), colour, (-7, 9))
     ends = passage.own_at_closest, passage.target_at_closest

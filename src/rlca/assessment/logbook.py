@@ -14,6 +14,7 @@ from rlca.state import Floats, Record, Records, Role, Steering, layout
 
 if TYPE_CHECKING:
     from rlca.decision.answers import Decision
+    from rlca.evaluation.duties import Owed
     from rlca.evaluation.scoring import Verdict
     from rlca.navigation.area import Area
 
@@ -26,20 +27,33 @@ _OWN_FIELDS = (
     "v_north_mps",
     "drift_east_mps",
     "drift_north_mps",
+    "fix_age_s",
 )
 _TRACK_FIELDS = ("east_m", "north_m", "v_east_mps", "v_north_mps", "length_m")
-_ENCOUNTER_FIELDS = ("dcpa_m", "tcpa_s", "safe_distance_m", "risk")
+_ENCOUNTER_FIELDS = (
+    "dcpa_m",
+    "tcpa_s",
+    "safe_distance_m",
+    "risk",
+    "urgency",
+    "bow_east_m",
+    "bow_north_m",
+    "long_east_m",
+    "long_north_m",
+)
 
 ENTRY = layout(f"time_s elapsed_s {' '.join(_OWN_FIELDS)} order_yaw_rad order_rudder_rad order_speed_mps")
 """Our own boat in one entry, NaN where unknown. `elapsed_s` always rises, even where the clock `time_s` jumps."""
 
 SIGHTING = np.dtype(
     [("id", "i8"), ("entry", "i4"), ("role", "i1"), ("status", "i1"), ("lost", "?"), ("ghost", "?")]
-    + [(name, "f4") for name in _TRACK_FIELDS + _ENCOUNTER_FIELDS]
+    + [(name, "f4") for name in (*_TRACK_FIELDS, "yaw_rad", *_ENCOUNTER_FIELDS)]
 )
-"""One target in one entry."""
+"""One target in one entry. `yaw_rad` is NaN unless she gave her heading."""
 
 CLOCK_JUMP_S = 600.0
+STEERING_MODES = ("engaged", "holding")
+"""The helm's modes in which the decisions steer."""
 _ALTERATION_RAD = math.radians(4.0)
 _BATCH_ENTRIES = 120
 # A far target that is no danger keeps one sighting in ten, so that hours of a busy coast fit in memory.
@@ -102,6 +116,10 @@ class Logbook:
         self.identities: dict[int, Any] = {}
         self.unmeasured: list[str] = []
         """Fields of ENTRY that no instrument gave, such as the rudder in many logs."""
+        self.owed: dict[int, Owed] | None = None
+        """A recorded run's duties by target, once they are judged."""
+        self.modes: list[tuple[float, str]] = []
+        """Each mode of the helm, if there was one, with its time."""
         self.notes: list[Note] = []
         self.intents: list[Intent] = []
         self._earlier_plans: list[Waters] = []
@@ -163,6 +181,14 @@ class Logbook:
             entries[name] = np.nan
         return entries
 
+    def steered(self) -> Records:
+        """For each entry, whether the decisions steered the boat."""
+        times_s = np.array([entry[0] for entry in self._entries])
+        steered = np.full(len(times_s), not (self.advisory or self.modes))
+        for from_s, mode in self.modes:
+            steered[times_s >= from_s] = mode in STEERING_MODES
+        return steered
+
     def sightings(self) -> Records:
         """Every SIGHTING kept, by target and then by time. From here on, all tracks of one MMSI have one id."""
         self._file_pending()
@@ -216,6 +242,7 @@ class Logbook:
         seen = _joined(tracks)
         for name in ("id", "status", "lost", "ghost", *_TRACK_FIELDS):
             rows[name] = seen[name]
+        rows["yaw_rad"] = np.where(seen["has_heading"], seen["yaw_rad"], np.nan)
         assessed = np.repeat([picture is not None for picture in encounters], counts)
         near = np.zeros(len(rows), bool)
         for name in _ENCOUNTER_FIELDS:

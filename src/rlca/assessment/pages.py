@@ -5,17 +5,14 @@ import importlib.metadata
 import math
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
 from rlca import __version__, wording
-from rlca.state import Floats, Role
+from rlca.state import Role, Status
 from rlca.units import KNOT_MPS, NAUTICAL_MILE_M
-
-if TYPE_CHECKING:
-    from rlca.navigation.area import Area
 
 _WEB = Path(__file__).with_name("web")
 OWN_DOMAIN_M = 15.0
@@ -39,6 +36,7 @@ def _templates() -> jinja2.Environment:
         "knot_mps": KNOT_MPS,
         "mile_m": NAUTICAL_MILE_M,
         "own_domain_m": OWN_DOMAIN_M,
+        "statuses": {status.name.lower(): int(status) for status in Status},
         "roles": [wording.ROLES[role] for role in Role],
     }
     templates.globals.update(inline=_inline, say=wording, version=__version__, constants=constants)
@@ -53,15 +51,6 @@ def render(template: str, **values: Any) -> str:
 def finite(value: float, digits: int = 2) -> float | None:
     """A number for JSON, which has no NaN."""
     return round(float(value), digits) if math.isfinite(value) else None
-
-
-def waters(route: Floats | None, area: "Area | None") -> dict[str, Any]:
-    """The route and the areas, as the chart takes them."""
-    return {
-        "route": [] if route is None else [[float(east), float(north)] for east, north in route],
-        "outline": [ring.tolist() for ring in area.outline] if area else [],
-        "keep_out": [ring.tolist() for ring in area.keep_out] if area else [],
-    }
 
 
 def day_colours() -> dict[str, str]:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -15,10 +13,13 @@ from rlca.assessment.logbook import FAR_STRIDE, Logbook, by_target
 from rlca.state import Records, Role
 
 if TYPE_CHECKING:
+    from rlca.evaluation.duties import Owed
     from rlca.evaluation.scoring import TargetVerdict
 
 Grade = Literal["good", "warning", "danger", "unknown"]
 _NOWHERE = (math.nan, math.nan)
+_LOOMING_S = 1200.0
+_MADE_UP_MMSIS = range(200_000_000, 201_000_000)  # The simulator's. No country has this prefix.
 FEATURED = 6
 """How many targets get a colour of their own and a line in the panels."""
 
@@ -29,10 +30,12 @@ class Passage:
 
     id: int
     label: str
-    mmsi: int | None
-    role: Role
-    safe_distance_m: float
-    advice: str
+    mmsi: int | None = None
+    length_m: float = math.nan
+    length_assumed: bool = False
+    role: Role = Role.NONE
+    safe_distance_m: float = math.nan
+    advice: str = ""
     """The first decision that served this target, in words."""
     closest_m: float = math.nan
     closest_s: float = math.nan
@@ -40,66 +43,105 @@ class Passage:
     own_at_closest: tuple[float, float] = _NOWHERE
     target_at_closest: tuple[float, float] = _NOWHERE
     side: str = ""
-    broken_rules: tuple[str, ...] = ()
+    still_closing: bool = False
+    """She was nearest when last seen, so her closest point is unknown."""
+    on_collision_course: bool = False
+    """She was still closing, and soon to pass too close."""
+    duties: dict[str, bool] = field(default_factory=dict)
+    unjudged: str = ""
 
     @property
-    def margin(self) -> float:
-        """The closest distance, in safe distances."""
-        ratio = self.closest_m / self.safe_distance_m
-        return ratio if math.isfinite(ratio) else math.inf
+    def is_measured(self) -> bool:
+        return math.isfinite(self.closest_m / self.safe_distance_m)
+
+    @property
+    def broken_rules(self) -> list[str]:
+        return [duty for duty, held in self.duties.items() if not held]
 
     @property
     def grade(self) -> Grade:
-        if math.isinf(self.margin):
-            return "unknown"
-        return "danger" if self.margin < 1 else "warning" if self.broken_rules else "good"
+        if self.closest_m < self.safe_distance_m:
+            return "danger"
+        if self.broken_rules or self.on_collision_course:
+            return "warning"
+        return "good" if self.is_measured and not self.still_closing else "unknown"
 
     @property
     def verdict(self) -> str:
-        if self.grade == "unknown":
+        if not self.is_measured:
             return "not judged"
-        return wording.fault_words("too_close" if self.margin < 1 else "clear", *self.broken_rules)
+        words = "too close" if self.grade == "danger" else "clear"
+        if words == "clear" and self.still_closing:
+            words = (
+                "on a collision course when last seen" if self.on_collision_course else "still closing when last seen"
+            )
+        return wording.fault_words(words, *self.broken_rules)
+
+    @property
+    def duty_words(self) -> str:
+        held = wording.rule_words(*(duty for duty, held in self.duties.items() if held))
+        return f"{held} held" if held else f"not judged: {self.unjudged}" if self.unjudged else ""
 
 
 def passages(book: Logbook) -> list[Passage]:
-    """Every target: the nearest first, in safe distances."""
+    """Every target: any that came too close first, and then the nearest first."""
     entries, targets = book.entries(), by_target(book.sightings())
+    labels = wording.labels({key: bool(rows["ghost"].any()) for key, rows in targets.items()}, book.identities)
     # Of those that served her, the first that ordered something new; failing that, the first.
     weakest_first = sorted(book.intents, key=lambda each: (each.is_news, "watch" not in each.words, -each.entry))
     advice = {each.target_id: "guard: " * each.guarded + each.words for each in weakest_first}
-    found = {key: _passage(book, entries, rows, advice.get(key, "")) for key, rows in targets.items()}
+    found = {}
+    for key, rows in targets.items():
+        identity = book.identities.get(key)
+        mmsi = identity and identity.mmsi
+        known = Passage(
+            key,
+            labels[key],
+            None if book.verdict and mmsi and mmsi in _MADE_UP_MMSIS else mmsi,
+            float(rows["length_m"][-1]),
+            bool(identity and identity.length_assumed),
+            advice=advice.get(key, ""),
+        )
+        found[key] = _measured(known, entries, rows)
+    for key, owed in (book.owed or {}).items():
+        found[key] = _with_duties(found[key], owed)
     unmatched = dict(targets)
     for judged in sorted(book.verdict.targets if book.verdict else [], key=lambda judged: judged.closest_m):
-        key = _track_of(judged, entries, unmatched)
-        if key is not None and math.isfinite(judged.closest_m):
-            del unmatched[key]
-            found[key] = _as_judged(found[key], judged, entries)
-    return sorted(found.values(), key=lambda each: each.margin)
+        track_id = _track_of(judged, entries, unmatched)
+        if track_id is not None and math.isfinite(judged.closest_m):
+            del unmatched[track_id]
+            found[track_id] = _with_duties(_as_judged(found[track_id], judged, entries), judged)
+    return sorted(
+        found.values(), key=lambda each: (each.grade != "danger", each.closest_m if each.is_measured else math.inf)
+    )
 
 
 def featured(ranked: list[Passage]) -> list[Passage]:
-    """The few targets that a reader should look at first."""
-    return [each for each in ranked if each.grade != "unknown"][:FEATURED]
+    """The few targets that a reader should look at first: those that mattered to the boat, then the nearest."""
+    measured = [each for each in ranked if each.is_measured]
+    chosen = {each.id for each in sorted(measured[1:], key=_is_bystander)[: FEATURED - 1]}
+    return measured[:1] + [each for each in measured[1:] if each.id in chosen]
 
 
-def _passage(book: Logbook, entries: Records, rows: Records, advice: str) -> Passage:
-    key = int(rows["id"][0])
-    identity = book.identities.get(key)
-    passage = Passage(
-        id=key,
-        label=wording.label(key, identity, bool(rows["ghost"].any())),
-        mmsi=identity.mmsi if identity is not None else None,
-        role=Role.NONE,
-        safe_distance_m=math.nan,
-        advice=advice,
-    )
+def _is_bystander(passage: Passage) -> bool:
+    return passage.grade not in ("danger", "warning") and passage.role in (Role.NONE, Role.STATIONARY)
+
+
+def _with_duties(passage: Passage, owed: Owed | TargetVerdict) -> Passage:
+    return replace(passage, role=owed.role if owed.duties else passage.role, duties=owed.duties, unjudged=owed.unjudged)
+
+
+def _measured(passage: Passage, entries: Records, rows: Records) -> Passage:
     own = entries[rows["entry"]]
     # Where a lost target might have been is no evidence of how close she came.
     usable = np.flatnonzero(np.isfinite(own["east_m"] + rows["east_m"]) & ~rows["lost"])
     if not len(usable):
         return passage
     own, seen = own[usable], rows[usable]
-    offset = (seen["east_m"] - own["east_m"]) + 1j * (seen["north_m"] - own["north_m"])
+    # The safe distance is kept from a line, which runs along a tow, or along a hull in confined water.
+    bow, long = (np.nan_to_num(seen[f"{part}_east_m"] + 1j * seen[f"{part}_north_m"]) for part in ("bow", "long"))
+    offset = (seen["east_m"] - own["east_m"]) + 1j * (seen["north_m"] - own["north_m"]) + bow
+    offset += long * np.clip(-(offset * long.conj()).real / np.maximum(np.abs(long) ** 2, 1e-9), 0, 1)
     # The closest point mostly lies between two sightings, on the straight line that joins them.
     leg = np.append(np.diff(offset) * (np.diff(usable) == 1) * (np.diff(own["elapsed_s"]) <= FAR_STRIDE + 1), 0)
     along = np.clip(-(offset * leg.conj()).real / np.maximum(np.abs(leg) ** 2, 1e-9), 0, 1)
@@ -112,11 +154,18 @@ def _passage(book: Logbook, entries: Records, rows: Records, advice: str) -> Pas
     elapsed_s, east_m, north_m = then("elapsed_s"), then("east_m"), then("north_m")
     to_port = (closest[at] * np.exp(-1j * own["yaw_rad"][at])).imag
     roles = rows["role"][rows["role"] != Role.NONE]
+    last = seen[-1]
+    still_closing = bool(
+        last["tcpa_s"] > 0 and abs(offset[-1]) <= 1.02 * abs(closest[at]) and abs(offset[0]) > 1.05 * abs(offset[-1])
+    )
     return replace(
         passage,
+        still_closing=still_closing,
+        on_collision_course=still_closing
+        and bool(last["dcpa_m"] < last["safe_distance_m"] and last["tcpa_s"] < _LOOMING_S),
         role=Role(roles[0]) if len(roles) else Role.NONE,
         # Her length may only be learned after the closest point; until then it is a cautious guess.
-        safe_distance_m=float(seen["safe_distance_m"][-1]),
+        safe_distance_m=float(last["safe_distance_m"]),
         closest_m=float(abs(closest[at])),
         closest_s=float(own["time_s"][at] + elapsed_s - own["elapsed_s"][at]),
         closest_elapsed_s=elapsed_s,
@@ -150,48 +199,4 @@ def _as_judged(passage: Passage, judged: TargetVerdict, entries: Records) -> Pas
         own_at_closest=(then("east_m"), then("north_m")),
         target_at_closest=(judged.east_m, judged.north_m),
         safe_distance_m=judged.safe_distance_m,
-        broken_rules=tuple(name for name, held in judged.duties.items() if not held),
     )
-
-
-def outcome(book: Logbook, ranked: list[Passage]) -> tuple[str, Grade]:
-    """The whole run in a few words, and how good that is."""
-    if book.verdict is not None:
-        faults = book.verdict.faults
-        if not faults:
-            return f"clean: arrived, clear of all{', every duty held' if book.verdict.duties else ''}", "good"
-        return wording.fault_words(*faults), "danger" if "too_close" in faults else "warning"
-    if too_close := sum(each.grade == "danger" for each in ranked):
-        return f"{too_close} target{'s' * (too_close > 1)} inside the safe distance", "danger"
-    if any(each.grade == "good" for each in ranked):
-        return "clear of all targets", "good"
-    return "no own ship to judge from" if ranked else "no targets", "unknown"
-
-
-def print_passages(book: Logbook, most: int = 20) -> None:
-    """Print a line for each of the `most` important targets, then the outcome."""
-    ranked = passages(book)
-    table = [("Target", "Role", "Closest", "At", "Safe", "Verdict")]
-    for each in ranked[:most]:
-        closest, safe = wording.distance(each.closest_m), wording.distance(each.safe_distance_m)
-        at = wording.clock(each.closest_s, book.utc)
-        table.append((each.label, wording.role_words(each.role), closest, at, safe, each.verdict))
-    if ranked:
-        print(wording.table(table, "<<>>><"))
-    if len(ranked) > most:
-        print(f"and {len(ranked) - most} more targets, listed in the report")
-    print(f"Result: {outcome(book, ranked)[0]}")
-
-
-def passages_csv(ranked: list[Passage]) -> str:
-    """The passages as CSV that is safe to open in a spreadsheet."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["target", "mmsi", "role", "closest_m", "closest_time_s", "safe_distance_m", "side", "verdict"])
-    for each in ranked:
-        figures = (each.closest_m, each.closest_s, each.safe_distance_m)
-        numbers = [f"{figure:.1f}" if math.isfinite(figure) else "" for figure in figures]
-        writer.writerow(
-            [wording.cell(each.label), each.mmsi, each.role.name.lower(), *numbers, each.side, each.verdict]
-        )
-    return text.getvalue()

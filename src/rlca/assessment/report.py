@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from rlca import wording
-from rlca.assessment import pages
+from rlca.assessment import pages, verdicts, waters
 from rlca.assessment.logbook import FAR_STRIDE, Logbook
-from rlca.assessment.passages import Passage, featured, outcome, passages, passages_csv
+from rlca.assessment.passages import Passage, featured, passages
 from rlca.assessment.timeline import timeline
 from rlca.state import Records
 
@@ -29,6 +29,7 @@ _ENTRY_STEPS = {
     "rudder_rad": 0.001,
     "v_east_mps": 0.01,
     "v_north_mps": 0.01,
+    "fix_age_s": 1.0,
     "order_yaw_rad": 0.001,
     "order_rudder_rad": 0.001,
     "order_speed_mps": 0.01,
@@ -36,6 +37,7 @@ _ENTRY_STEPS = {
 _SIGHTING_STEPS = {
     "entry": 1.0,
     "role": 1.0,
+    "status": 1.0,
     "lost": 1.0,
     "ghost": 1.0,
     "east_m": 0.1,
@@ -43,10 +45,13 @@ _SIGHTING_STEPS = {
     "v_east_mps": 0.01,
     "v_north_mps": 0.01,
     "length_m": 1.0,
+    "yaw_rad": 0.02,
+    **dict.fromkeys(("bow_east_m", "bow_north_m", "long_east_m", "long_north_m"), 1.0),
     "dcpa_m": 1.0,
     "tcpa_s": 1.0,
     "safe_distance_m": 1.0,
     "risk": 0.01,
+    "urgency": 0.01,
 }
 _UNKNOWN = np.iinfo(np.int32).min
 
@@ -58,26 +63,34 @@ def write_report(book: Logbook, path: Path | str) -> Path:
     stride = max(math.ceil(len(book.sightings()) / MAX_SIGHTINGS), 1)
     sightings = _thinned(book.sightings(), stride, [each.id for each in leading])
     ids = np.ascontiguousarray(sightings["id"])
+    labels, steered = {each.id: each.label for each in ranked}, book.steered()
     data = {
         "title": book.title,
         "utc": book.utc,
         "longest_gap_s": 1.5 * FAR_STRIDE * stride,
         "own_length_m": book.own_length_m,
-        "plans": [{"entry": plan.entry} | pages.waters(plan.route, plan.area) for plan in book.plans()],
+        **_plans(book, entries),
+        "steered": np.flatnonzero(np.diff(steered, prepend=False)).tolist(),
         "entries": _packed(entries, _ENTRY_STEPS),
         "sightings": _packed(sightings, _SIGHTING_STEPS),
         "targets": [_target(each, ids) for each in ranked],
         "featured": [each.id for each in leading],
-        "intents": [[each.entry, each.words, each.target_id, each.guarded] for each in book.intents],
-        "csv": passages_csv(ranked),
+        "intents": [
+            [each.entry, wording.order_words(each.words, labels.get(each.target_id)), each.target_id, each.guarded]
+            for each in book.intents
+        ],
+        "csv": verdicts.verdicts_csv(book, ranked),
     }
     page = pages.render(
         "report.html",
         book=book,
         facts=_facts(book, entries, ranked),
-        outcome=outcome(book, ranked),
-        passages=ranked,
-        labels={each.id: each.label for each in ranked},
+        outcome=verdicts.outcome(book, ranked),
+        duties_judged=verdicts.duties_judged(book, ranked),
+        headings=verdicts.headings(book),
+        figures=verdicts.FIGURES,
+        rows=[(each, verdicts.columns(book, each)) for each in ranked],
+        labels=labels,
         events=events,
         data=data,
     )
@@ -85,6 +98,18 @@ def write_report(book: Logbook, path: Path | str) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(page, encoding="utf-8", errors="replace")
     return path
+
+
+def _plans(book: Logbook, entries: Records) -> dict[str, Any]:
+    """Each route with its area. The chart, which is large, is the last plan's, and is given once."""
+    plans = [
+        {"entry": plan.entry, "route": [] if plan.route is None else np.round(plan.route, 1).tolist()}
+        | waters.limits(plan.area)
+        for plan in book.plans()
+    ]
+    points = np.column_stack([entries["east_m"], entries["north_m"]])
+    has_place = np.isfinite(points).any()
+    return {"plans": plans, "chart": waters.packed_chart(book.area, waters.window_about(points)) if has_place else None}
 
 
 def _facts(book: Logbook, entries: Records, ranked: list[Passage]) -> dict[str, str]:
@@ -102,11 +127,13 @@ def _target(passage: Passage, ids: Records) -> dict[str, Any]:
     target: dict[str, Any] = {
         "id": passage.id,
         "label": passage.label,
+        "known_length_m": None if passage.length_assumed else pages.finite(passage.length_m),
         "rows": np.searchsorted(ids, [passage.id, passage.id + 1]).tolist(),
     }
     if math.isfinite(passage.closest_m):
         target["closest"] = {
             "elapsed_s": pages.finite(passage.closest_elapsed_s),
+            "still_closing": passage.still_closing,
             "range_m": pages.finite(passage.closest_m),
             "own": [pages.finite(value) for value in passage.own_at_closest],
             "target": [pages.finite(value) for value in passage.target_at_closest],

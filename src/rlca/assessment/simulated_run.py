@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from rlca.assessment.logbook import Logbook
-from rlca.assessment.passages import print_passages
 from rlca.assessment.report import write_report
+from rlca.assessment.verdicts import print_verdicts
 from rlca.decision.answers import Decision
 from rlca.decision.own_planner import PLANNER_FAILED
 from rlca.decision.settings import StackSettings
@@ -83,11 +83,10 @@ class SimulatedRun:
         """Write the track and the report, and print how it went."""
         voyage = self.simulator.voyage(self._decisions, self._interventions)
         write_track(voyage.track, self._out / "own.csv")
-        self.book.verdict = score(
-            self._scenario, voyage, self._settings.safe_distance_m, self._settings.vessel.length_m
-        )
+        sizes_m = self._settings.safe_distance_m, self._settings.vessel.length_m
+        self.book.verdict = score(self._scenario, voyage, *sizes_m, throttle=self._settings.throttle)
         if self._failure:
             self.book.verdict = replace(self.book.verdict, faults=(PLANNER_FAILED, *self.book.verdict.faults))
         report = write_report(self.book, self._out / "report.html")
-        print_passages(self.book)
+        print_verdicts(self.book)
         print(f"Report: {report}", flush=True)

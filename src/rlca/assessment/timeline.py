@@ -11,6 +11,7 @@ from rlca import wording
 from rlca.assessment.logbook import CLOCK_JUMP_S, Logbook, by_target
 from rlca.assessment.passages import Passage
 from rlca.state import Records, Role
+from rlca.units import compass_from_yaw
 
 _CHATTER_GAP_S = 10.0
 _CHATTER_LEAST = 4
@@ -23,9 +24,11 @@ class Event:
     elapsed_s: float
     time_s: float
     kind: str
-    """role, order, guard, passed, danger, route, or the kind of a note."""
+    """role, order, advice, guard, passed, danger, route, or the kind of a note."""
     text: str
     target_id: int = 0
+    lead: str = ""
+    """A line with a target is `lead`, her name and `text`."""
 
 
 def timeline(book: Logbook, ranked: list[Passage]) -> list[Event]:
@@ -34,7 +37,7 @@ def timeline(book: Logbook, ranked: list[Passage]) -> list[Event]:
     if not len(entries):
         return []
     events = [event for each in ranked for event in _encounter(each, targets[each.id], entries)]
-    events += _without_chatter(list(_decisions(book, entries)))
+    events += _without_chatter(list(_decisions(book, entries, set(targets))))
     for note in book.notes:
         nearest = entries[np.abs(entries["time_s"] - note.time_s).argmin()]
         elapsed_s = np.clip(nearest["elapsed_s"] + note.time_s - nearest["time_s"], 0, entries["elapsed_s"][-1])
@@ -55,21 +58,23 @@ def _event(entries: Records, entry: int, kind: str, text: str, target_id: int = 
 def _encounter(passage: Passage, rows: Records, entries: Records) -> Iterator[Event]:
     engaged = rows["role"] != Role.NONE
     for row in rows[engaged & (np.diff(rows["role"], prepend=Role.NONE) != 0)]:
-        text = wording.role_words(row["role"])
+        _, duty, doing = wording.ROLES[Role(row["role"])]
+        text = f" {doing}: we {duty}"
         if 0 < row["tcpa_s"] < math.inf:
             text += f" (CPA {wording.distance(row['dcpa_m'])} in {wording.duration(row['tcpa_s'])})"
         yield _event(entries, row["entry"], "role", text, passage.id)
     for row in rows[engaged & rows["lost"] & np.diff(rows["lost"], prepend=False)]:
-        yield _event(entries, row["entry"], "fault", "lost; avoided on her last known course", passage.id)
-    if passage.grade == "danger" or (engaged.any() and passage.grade != "unknown"):
+        yield _event(entries, row["entry"], "fault", " is lost, and is avoided on her last known course", passage.id)
+    if passage.grade == "danger" or (engaged.any() and passage.is_measured):
         side = f" to {passage.side}" if passage.side else ""
-        text = f"closest point, {wording.distance(passage.closest_m)}{side}: {passage.verdict}"
-        kind = "passed" if passage.grade == "good" else "danger"
+        verb = "is" if passage.still_closing else "is closest,"
+        text = f" {verb} {wording.distance(passage.closest_m)}{side}: {passage.verdict}"
+        kind = {"good": "passed", "unknown": "info"}.get(passage.grade, "danger")
         yield Event(passage.closest_elapsed_s, passage.closest_s, kind, text, passage.id)
 
 
-def _decisions(book: Logbook, entries: Records) -> Iterator[Event]:
-    news = [intent for intent in book.intents if intent.is_news]
+def _decisions(book: Logbook, entries: Records, target_ids: set[int]) -> Iterator[Event]:
+    news, steered = [intent for intent in book.intents if intent.is_news], book.steered()
     for before, intent in zip([None, *news], news, strict=False):
         if before is not None and before.arrived and intent.arrived:
             continue
@@ -80,8 +85,11 @@ def _decisions(book: Logbook, entries: Records) -> Iterator[Event]:
             how = "given up: the boat could not come near it" if intent.given_up == intent.waypoint else "reached"
             yield _event(entries, intent.entry, "route", f"waypoint {intent.waypoint} {how}")
         if before is None or (intent.words, intent.target_id) != (before.words, before.target_id):
-            kind = "guard" if intent.guarded else "order"
-            yield _event(entries, intent.entry, kind, intent.words, intent.target_id)
+            kind = "advice" if not steered[intent.entry] else "guard" if intent.guarded else "order"
+            lead, text = wording.serving(intent.words) if intent.target_id in target_ids else ("", intent.words)
+            if "°" in text and math.isfinite(yaw_rad := entries["order_yaw_rad"][intent.entry]):
+                text += f" (steer {round(compass_from_yaw(yaw_rad)) % 360:03d}°)"
+            yield replace(_event(entries, intent.entry, kind, text, intent.target_id), lead=lead)
 
 
 def _without_chatter(events: list[Event]) -> Iterator[Event]:
@@ -97,4 +105,8 @@ def _without_chatter(events: list[Event]) -> Iterator[Event]:
         first, *between, last = run
         guarded = sum(event.kind == "guard" for event in between)
         text = f"{len(between)} quick changes of order" + (f", {guarded} by the guard" if guarded else "")
-        yield from (first, replace(between[0], kind="guard" if guarded else "order", text=text, target_id=0), last)
+        yield from (
+            first,
+            replace(between[0], kind="guard" if guarded else first.kind, text=text, target_id=0, lead=""),
+            last,
+        )

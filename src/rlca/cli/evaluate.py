@@ -98,11 +98,14 @@ def run(args: argparse.Namespace) -> None:
     notes[0] += f" Duties are judged by the {settings['reading']} reading."
     if store:
         from rlca.assessment.comparison import write_comparison
+        from rlca.decision.settings import StackSettings
 
         (args.out / "summary.json").write_text(tables.as_json(summaries, settings) + "\n", encoding="utf-8")
         tables.write_runs(results.runs, args.out / "runs.csv")
         saved = {label: _save_cases(cases, args.out / "worst" / label) for label, cases in results.worst.items()}
-        write_comparison(summaries, saved, notes[0], args.safe_distance, vessel.length_m, args.out / "report.html")
+        sailing = {name: value for name, value in options.sailing_keywords(args).items() if name != "seed"}
+        stacks = {label: StackSettings(vessel, policy, **sailing) for label, policy in policies.items()}
+        write_comparison(summaries, saved, notes[0], stacks, args.seed, args.out / "report.html")
         shutil.rmtree(store)
     if args.json:
         print(tables.as_json(summaries, settings))

@@ -12,7 +12,8 @@ from typing import Any
 
 from rlca import defaults, wording
 from rlca.assessment.logbook import Logbook
-from rlca.assessment.passages import passages
+from rlca.assessment.passages import Passage, passages
+from rlca.assessment.verdicts import print_outcome
 from rlca.cli.options import add_conduct_arguments, within
 from rlca.colregs.conduct import Conduct
 from rlca.decision.policies.policy import load_policy
@@ -190,17 +191,24 @@ def print_encounters(book: Logbook, aid_mmsis: Iterable[int] = ()) -> None:
     counts = (len(mmsis) - aids - beacons, "AIS vessels"), *others
     targets = ", ".join(f"{count:,} {what}" for count, what in counts if count) or "no targets"
     print(f"{wording.printable(book.title)}: {wording.duration(entries['elapsed_s'][-1])}, {targets}.")
-    judged = [each for each in passages(book) if each.grade != "unknown"]
-    met = [each for each in judged if each.advice or each.closest_m < NAUTICAL_MILE_M]
+    ranked = passages(book)
+    judged = [each for each in ranked if each.is_measured]
+    met = [each for each in judged if each.advice or each.closest_m < NAUTICAL_MILE_M or each.grade == "warning"]
     if not met:
         print("No encounters." if judged or not known else "No own ship, so no encounters. --own-mmsi N picks one.")
-        return
-    table = [("Target", "MMSI", "At", "Closest", "Role", "RLCA would have ordered" if book.advisory else "Ordered")]
-    for each in sorted(met, key=lambda each: each.closest_m)[:_MOST_LISTED]:
+    else:
+        _print_table(book, met)
+    if judged or book.owed is not None:
+        print_outcome(book, ranked)
+
+
+def _print_table(book: Logbook, met: list[Passage]) -> None:
+    ordered = "RLCA would have ordered" if book.advisory else "Ordered"
+    table = [("Target", "MMSI", "At", "Closest", "Our role", "Verdict", ordered)]
+    for each in met[:_MOST_LISTED]:
         at, closest = wording.clock(each.closest_s, book.utc), wording.distance(each.closest_m)
-        table.append(
-            (each.label, str(each.mmsi or "–"), at, closest, wording.role_words(each.role), each.advice or "–")
-        )
-    print(wording.table(table, "<<>><<"))
+        role = wording.role_words(each.role)
+        table.append((each.label, str(each.mmsi or "–"), at, closest, role, each.verdict, each.advice or "–"))
+    print(wording.table(table, "<<>><<<"))
     if len(met) > _MOST_LISTED:
         print(f"and {len(met) - _MOST_LISTED:,} more, farther off")

@@ -1,5 +1,6 @@
 """What one of our bags says about its run: how each node was set up, what fusion consumed, and what was decided."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -103,6 +104,11 @@ class RecordedRun:
                     begun[node] = setups.pop(0)
             recorded = decisions.pop(key, None)
             yield Tick(journal, begun, to_decision(recorded) if recorded else None)
+
+    def modes(self) -> list[tuple[float, str]]:
+        """Each mode that the helm took, with its time."""
+        runs = itertools.groupby(self._messages(HELM), lambda status: status.mode)
+        return [(stamp_s(next(statuses)), mode) for mode, statuses in runs]
 
     def notes(self) -> list[Note]:
         """Changes of mode, the operator's commands, and each fault that a node reported."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rlca.assessment.logbook import Logbook
+from rlca.assessment.recorded_duties import judge_recorded
 from rlca.pipeline import Cycle
 from rlca.recording.recorded_run import RecordedRun, Tick
 from rlca.recording.regression import Regression
@@ -56,6 +57,10 @@ class Review:
         """Complete the logbook. Returns the lines to print."""
         book, warnings = self.book, list(dict.fromkeys(self._run.warnings))
         book.notes += self._run.notes()
+        book.unmeasured = [] if np.nan_to_num(book.entries()["rudder_rad"]).any() else ["rudder_rad"]
+        book.modes = self._run.modes()
+        if book.route is not None and not book.advisory:
+            book.owed = judge_recorded(book, in_fog=self._run.conduct.visibility == "restricted")
         book.facts["Replay"] = self.regression.summary()
         for each in self.regression.differences:
             book.note(each.start_s, f"differs for {each.count} decisions; today: {each.today}", "replay")

@@ -25,6 +25,8 @@ _APPROACH_S = 300.0
 _LEAST_CURRENT_MPS = 0.2
 _FIX_PERIOD_S = 5.0
 _REACH_M = 6000.0
+_LONGEST_APPROACH_S = 1200.0
+_SHIP_MMSIS = range(201_000_000, 776_000_000)  # The simulator keeps such an id as her MMSI.
 
 
 def sail_again(book: Logbook, wanted: str, settings: StackSettings, out: Path) -> Logbook:
@@ -42,10 +44,13 @@ def sail_again(book: Logbook, wanted: str, settings: StackSettings, out: Path) -
 
 def choose(book: Logbook, wanted: str) -> Passage:
     """The target with this name or MMSI; where `wanted` is empty, the most important one."""
-    judged = [each for each in passages(book) if each.grade != "unknown"]
+    judged, wanted_key = [each for each in passages(book) if each.is_measured], wanted.casefold()
     for each in judged:
-        if wanted.casefold() in ("", each.label.casefold(), str(each.mmsi), f"{each.mmsi or 0:09d}"):
+        if wanted_key in ("", each.label.casefold(), str(each.mmsi), f"{each.mmsi or 0:09d}"):
             return each
+    namesakes = [each.label for each in judged if each.label.casefold().rpartition(" ")[0] == wanted_key]
+    if namesakes[1:]:
+        raise InputError(f"{book.title}: several targets have that name; give one of: {', '.join(namesakes[:10])}")
     known = ", ".join(each.label for each in judged[:10]) or "none"
     raise InputError(f"{book.title}: no encounter with {wanted or 'any target'}; the closest are: {known}")
 
@@ -57,26 +62,24 @@ def cut_out(book: Logbook, passage: Passage) -> Scenario:
     cruise_mps = _cruise_mps(book, entries, passage)
     action_s = ACTION_DISTANCES * passage.safe_distance_m / cruise_mps
     began_s = elapsed_s[rows["entry"][rows["role"] != Role.NONE]]
-    start_s = min(began_s.min(initial=math.inf) - _LEAD_S, passage.closest_elapsed_s - 2 * action_s)
+    earliest_s = max(began_s.min(initial=math.inf), passage.closest_elapsed_s - _LONGEST_APPROACH_S)
+    start_s = min(earliest_s - _LEAD_S, passage.closest_elapsed_s - 2 * action_s)
     first = int(np.flatnonzero((elapsed_s >= start_s) & np.isfinite(entries["east_m"]))[0])
     start, origin = entries[first], complex(entries["east_m"][first], entries["north_m"][first])
 
-    run_m = cruise_mps * (passage.closest_elapsed_s - start["elapsed_s"] + max(2 * action_s, _APPROACH_S))
-    route = _shortened(_route_ahead(book, entries, first) - origin, run_m)
+    until_s = passage.closest_elapsed_s + max(2 * action_s, _APPROACH_S)
+    run_m = cruise_mps * (until_s - start["elapsed_s"])
+    route = _shortened(_route_ahead(book, entries[elapsed_s <= until_s], first) - origin, run_m)
     if abs(route[-1]) <= 2 * ARRIVAL_RADIUS_M:
         raise InputError(f"{book.title}: the boat had nowhere to go when she met {passage.label}")
     end_s = time_limit_s(run_m / cruise_mps)
-    ships = [
-        _ship(
-            book,
-            sightings,
-            elapsed_s[sightings["entry"]] - start["elapsed_s"],
-            origin,
-            end_s,
-            elapsed_s[-1] - start["elapsed_s"],
-        )
-        for sightings in targets.values()
-    ]
+    cut_s, reach_m = elapsed_s[-1] - start["elapsed_s"], max(_REACH_M, 2 * passage.closest_m)
+    way = origin + np.array([0, *(_shortened(np.array(route), part_m)[-1] for part_m in np.linspace(1, run_m, 20))])
+    ships = []
+    for each in passages(book):
+        rows = targets[each.id]
+        if np.abs((rows["east_m"] + 1j * rows["north_m"])[:, None] - way).min() <= reach_m:
+            ships.append(_ship(each, rows, elapsed_s[rows["entry"]] - start["elapsed_s"], origin, end_s, cut_s))
     during = entries[first : np.searchsorted(elapsed_s, passage.closest_elapsed_s) + 1]
     drift = complex(np.nanmedian(during["drift_east_mps"]), np.nanmedian(during["drift_north_mps"]))
     current = Current(towards_deg=round(compass(drift), 1), speed_mps=round(abs(drift), 2))
@@ -105,7 +108,7 @@ def _cruise_mps(book: Logbook, entries: Records, passage: Passage) -> float:
 
 
 def _route_ahead(book: Logbook, entries: Records, first: int) -> Records:
-    """The waypoints still to come, as complex numbers; without a route, where the boat in fact ended up."""
+    """The waypoints still to come, as complex numbers; without a route, where the entries end."""
     plan = [plan for plan in book.plans() if plan.entry <= first][-1:]
     if not plan or plan[0].route is None:
         last = entries[np.isfinite(entries["east_m"])][-1]
@@ -122,12 +125,14 @@ def _shortened(route: Records, run_m: float) -> list[complex]:
     return list(map(complex, np.interp(ends_m, along_m, corners)))
 
 
-def _ship(book: Logbook, rows: Records, times_s: Floats, origin: complex, end_s: float, cut_s: float) -> Target | None:
+def _ship(
+    passage: Passage, rows: Records, times_s: Floats, origin: complex, end_s: float, cut_s: float
+) -> Target | None:
     """A target's track through the scenario. If the recording ends at `cut_s` with her in it, she holds her course."""
     during = (times_s >= -LISTENING_S) & (times_s <= end_s + _FIX_PERIOD_S)
     rows, times_s = rows[during], times_s[during]
     places = rows["east_m"].astype(float) + 1j * rows["north_m"] - origin
-    if not len(rows) or times_s[-1] < 0 or np.abs(places).min() > _REACH_M:
+    if not len(rows) or times_s[-1] < 0:
         return None
     # Every few seconds is enough, and smooths the steps that each new report put in the tracker's estimate.
     kept = np.union1d(np.unique(times_s // _FIX_PERIOD_S, return_index=True)[1], len(rows) - 1)
@@ -135,11 +140,10 @@ def _ship(book: Logbook, rows: Records, times_s: Floats, origin: complex, end_s:
     if cut_s <= times_s[-1] < end_s - 1:
         velocity = complex(rows["v_east_mps"][-1], rows["v_north_mps"][-1])
         fixes.append((end_s, places[-1] + velocity * (end_s - times_s[-1])))
-    key = int(rows["id"][0])
     return Target.model_validate(
         {
-            "id": key,
-            "name": wording.label(key, book.identities.get(key)),
+            "id": passage.mmsi if passage.mmsi and passage.mmsi in _SHIP_MMSIS else passage.id,
+            "name": passage.label,
             "length_m": round(float(rows["length_m"][-1]), 1),
             "status": Status(rows["status"][-1]).name,
             "track": [(round(time_s, 3), round(place.real, 2), round(place.imag, 2)) for time_s, place in fixes],

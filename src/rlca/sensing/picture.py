@@ -15,6 +15,7 @@ class Identity(NamedTuple):
     mmsi: int | None = None
     radar_id: int | None = None
     name: str | None = None
+    length_assumed: bool = False
 
 
 class Readings(NamedTuple):

@@ -25,3 +25,5 @@ bool ghost  # A virtual ship, laid over the live traffic.
 uint32 mmsi  # 0: unknown.
 int32 radar_id -1  # -1: none.
 string name
+bool length_assumed  # Nothing has told her length, so it is a cautious guess.
+float64 age_s  # Of her last report. Since then she has been dead-reckoned.

@@ -3,9 +3,11 @@
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray
+from std_msgs.msg import String
 
 from rlca.assessment.console import Console
-from rlca.assessment.pages import waters
+from rlca.errors import InputError
+from rlca.navigation.mission import Mission
 from rlca.recording.setup import Setup
 from rlca.sensing.frame import LocalFrame
 from rlca.state import ENCOUNTER, ORDER, OWN, TRACK
@@ -19,13 +21,17 @@ from rlca_ros.stage import Stage
 class ConsoleNode(Stage[ConsoleParameters]):
     def __init__(self, **options: Any) -> None:
         super().__init__("console", ConsoleParameters, **options)
-        self._console = Console(f"Console {self.get_namespace()}", self.settings.console_port)
+        self._console = Console(f"Console {self.get_namespace()}", self.settings.console_port, self.settings.run_id)
+        self._mission: Mission | None = None
+        self._origin: tuple[float, float] | None = None
+        self._tick = self._starts = 0
+        self.listen(topics.Topic(self.pulse.name, String, topics.RELIABLE), self._hear_pulse)
         self._watch(topics.ASSESSMENT, self._show_picture)
         self._watch(topics.DECISION, self._show_intent)
         self._watch(topics.HELM_STATUS, self._show_helm)
         self._watch(topics.HEALTH, self._console.show_sensors)
         self._watch(topics.DIAGNOSTICS, self._show_health)
-        self.listen(topics.SETUP, self._show_waters)
+        self.listen(topics.SETUP, self._take_mission)
         print(f"Console at {self._console.url}", flush=True)
 
     def close(self) -> None:
@@ -35,10 +41,21 @@ class ConsoleNode(Stage[ConsoleParameters]):
         """With a short queue, so that a console that falls behind skips to the present."""
         self.listen(topics.Topic(topic.name, topic.type, topics.LATEST), callback)
 
+    def _hear_pulse(self, beat: String) -> None:
+        name, _, process = beat.data.partition(" ")
+        self._console.nodes.hear(name, int(process))
+
     def _show_picture(self, assessment: msg.Assessment) -> None:
         traffic = assessment.traffic
+        origin = traffic.origin.lat_deg, traffic.origin.lon_deg
+        self._starts, self._tick = self._starts + (traffic.tick < self._tick), traffic.tick
+        if origin != self._origin:
+            self._origin = origin
+            self._lay_waters()
         tracks, encounters = to_records(TRACK, traffic.tracks), to_records(ENCOUNTER, assessment.encounters)
-        self._console.show_picture(to_record(OWN, traffic.own), tracks, encounters, to_identities(traffic.tracks))
+        identities, ages_s = to_identities(traffic.tracks), [track.age_s for track in traffic.tracks]
+        frame = f"{origin} {self._starts}"
+        self._console.show_picture(to_record(OWN, traffic.own), tracks, encounters, identities, ages_s, frame)
 
     def _show_intent(self, decision: msg.Decision) -> None:
         self._console.show_intent(decision, to_record(ORDER, decision.order))
@@ -51,8 +68,20 @@ class ConsoleNode(Stage[ConsoleParameters]):
             if status.hardware_id == self.settings.run_id:
                 self._console.show_health(status.name.rpartition("/")[2], ord(status.level), status.message)
 
-    def _show_waters(self, message: msg.Setup) -> None:
+    def _take_mission(self, message: msg.Setup) -> None:
         if message.node == "decision":
-            setup = Setup.of(message)
-            mission, frame = setup.mission(), LocalFrame(*setup.settings["origin"])
-            self._console.show_waters(waters(mission.route(frame), mission.area(frame)))
+            self._setup_in_use = Setup.of(message)  # Its files last as long as it does.
+            self._mission = self._setup_in_use.mission()
+            self._lay_waters()
+
+    def _lay_waters(self) -> None:
+        """Until a route is followed, the decision node tells of no water, so the console reads the same files."""
+        if self._origin is None:
+            return
+        frame, settings = LocalFrame(*self._origin), self.settings
+        try:
+            mission = self._mission or Mission(None, 1.0, settings.area)
+            self._console.show_waters(None if mission.route_deg is None else mission.route(frame), mission.area(frame))
+        except InputError as error:
+            self._console.show_waters(None, None)
+            self._console.show_health("console", 1, f"the area is not drawn: {error}")

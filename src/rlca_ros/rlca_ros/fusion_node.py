@@ -74,6 +74,8 @@ class FusionNode(Stage[FusionParameters]):
             self._consume(line, time_s, link)
         if batch.picture:
             self._send_picture(batch.time_s)
+            if self._health.get_subscription_count():
+                self._send_health(batch.time_s)
         self._send_own(batch.time_s)
 
     def _hear(self, line: str, link: str) -> None:
@@ -133,7 +135,7 @@ class FusionNode(Stage[FusionParameters]):
                 tick=self._tick,
                 origin=msg.Origin(lat_deg=picture.frame.lat, lon_deg=picture.frame.lon),
                 own=to_message(msg.OwnState, picture.own),
-                tracks=to_tracks(picture.tracks, picture.identities),
+                tracks=to_tracks(picture.tracks, picture.identities, picture.reported),
             )
             self.send(self._traffic, traffic, time_s)
         journal.time_s, journal.picture, journal.tick = time_s, True, self._tick

@@ -94,6 +94,9 @@ class RecorderParameters(Parameters):
 
 class ConsoleParameters(Parameters):
     console_port: int = Field(8642, ge=0, le=65535, description="of the console, on 127.0.0.1; 0 or taken: a free one")
+    area: str = Field(
+        "", description="the area to draw until a route is followed; the boat graph gives the decision node's"
+    )
 
 
 class PlayerParameters(Parameters):

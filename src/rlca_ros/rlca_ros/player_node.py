@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from rclpy.duration import Duration
 
-from rlca.assessment.passages import print_passages
 from rlca.assessment.report import write_report
+from rlca.assessment.verdicts import print_verdicts
 from rlca.outputs import output_folder
 from rlca.pipeline import Cycle
 from rlca.recording.decisions import to_decision
@@ -112,5 +112,5 @@ class PlayerNode(Stage[PlayerParameters]):
             self._run.warnings.append(f"the replay ends early: {cause}")
         lines = self._review.finish()
         report = write_report(self._review.book, output_folder(self.settings.out, "replay") / "report.html")
-        print_passages(self._review.book)
+        print_verdicts(self._review.book)
         print("\n".join([*lines, f"Report: {report}"]), flush=True)

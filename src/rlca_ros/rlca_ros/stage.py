@@ -1,6 +1,7 @@
 """What all nodes share: typed parameters, messages kept to their own run, diagnostics and the roll call."""
 
 import json
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -23,6 +24,7 @@ from rlca_ros.topics import Topic
 Settings = TypeVar("Settings", bound=Parameters)
 
 _ROLL_CALL_PERIOD_S = 0.02
+_PULSE_PERIOD_S = 0.25
 
 
 def stamp(time_s: float) -> Time:
@@ -49,6 +51,8 @@ class Stage(Node, Generic[Settings]):
         """Set this to end the process, with status 0."""
         self._diagnostics = self.publisher(topics.DIAGNOSTICS)
         self._setup = self.publisher(topics.SETUP)
+        self.pulse = Topic(f"_pulse/run_{self.settings.run_id}", String, topics.LATEST)
+        """Each node that has started says its name and process id here, for a console that listens."""
 
     def start(self) -> None:
         """Called once, when all `peers` hear each other; at once if there are none."""
@@ -111,7 +115,7 @@ class Stage(Node, Generic[Settings]):
         """
         peers = set(filter(None, self.settings.peers.split(",")))
         if not peers:
-            self.start()
+            self._begin()
             return
         topic = Topic(f"_roll_call/run_{self.settings.run_id}", String, topics.LATCHED)
         publisher, missing = self.publisher(topic), set(peers)
@@ -120,7 +124,7 @@ class Stage(Node, Generic[Settings]):
             if name.data in missing:
                 missing.remove(name.data)
                 if not missing:
-                    self.start()
+                    self._begin()
 
         def answer() -> None:
             if publisher.get_subscription_count() >= len(peers):
@@ -137,6 +141,16 @@ class Stage(Node, Generic[Settings]):
     def create_clock_timer(self, period_s: float, callback: Callable[[], None]) -> Any:
         """A timer for work that keeps pace with the boat: on /clock with use_sim_time, and else a wall timer."""
         return (self.create_timer if self.is_simulated else self.create_wall_timer)(period_s, callback)
+
+    def _begin(self) -> None:
+        self.start()
+        publisher, beat = self.publisher(self.pulse), String(data=f"{self.get_name()} {os.getpid()}")
+
+        def show_life() -> None:
+            if publisher.get_subscription_count():
+                publisher.publish(beat)
+
+        self.create_wall_timer(_PULSE_PERIOD_S, show_life)
 
     def _declare(self, parameters: type[Settings]) -> Settings:
         """Declare each field. Given values are read loosely first, so that `speedup: 5` does for 5.0."""

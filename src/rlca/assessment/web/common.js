@@ -1,6 +1,8 @@
 // Units, wording and the day and night switch, for every page.
 "use strict";
 
+const STALE_S = 3;
+
 const byId = (id) => document.getElementById(id);
 const known = Number.isFinite;
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -9,6 +11,8 @@ const compass = (yaw) => (((90 - degrees(yaw)) % 360) + 360) % 360;
 const wrap = (radians) => Math.atan2(Math.sin(radians), Math.cos(radians));
 const speedOf = (ship) => Math.hypot(ship.v_east_mps, ship.v_north_mps);
 const courseOf = (ship) => (speedOf(ship) > 0.1 ? Math.atan2(ship.v_north_mps, ship.v_east_mps) : NaN);
+const rangeOf = (ship, own) => (own ? Math.hypot(ship.east_m - own.east_m, ship.north_m - own.north_m) : NaN);
+const inDistress = (ship) => ship.status === RLCA.statuses.person;
 const pad = (value, width) => String(value).padStart(width, "0");
 
 const say = {
@@ -48,6 +52,12 @@ function firstIndex(count, reached) {
   return low;
 }
 
+/** What this browser remembers. Where it may not store anything, it forgets. */
+const stored = {
+  get(name) { try { return JSON.parse(localStorage.getItem(`rlca.${name}`)); } catch { return null; } },
+  set(name, value) { try { localStorage.setItem(`rlca.${name}`, JSON.stringify(value)); } catch { /* Forgotten. */ } },
+};
+
 const theme = {
   colours: new Map(),
   /** The present value of one of the style sheet's colours. */
@@ -64,5 +74,9 @@ const theme = {
     dispatchEvent(new Event("theme"));
   },
 };
-theme.set(matchMedia("(prefers-color-scheme: dark)").matches);
-byId("theme").onclick = () => theme.set(document.documentElement.dataset.theme === "day");
+theme.set(stored.get("night") ?? matchMedia("(prefers-color-scheme: dark)").matches);
+byId("theme").onclick = () => {
+  const night = document.documentElement.dataset.theme === "day";
+  stored.set("night", night);
+  theme.set(night);
+};

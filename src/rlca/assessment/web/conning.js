@@ -1,72 +1,87 @@
-// The readouts beside the chart, in the report and the console: own ship, intent, and targets by risk.
+// The readouts beside the chart, in the report and the console: own ship, intent, and targets by urgency.
 "use strict";
 
 const LISTED_TARGETS = 25;
 
 const endangers = (target) => target.role > 0 && target.tcpa_s > 0 && target.dcpa_m < target.safe_distance_m;
 
-/** Closing targets first, because the risk index stays high for a ship that is drawing away. */
-function byRisk(own, targets) {
-  const rows = targets.map((target) => {
-    const [east, north] = own ? [target.east_m - own.east_m, target.north_m - own.north_m] : [NaN, NaN];
-    const urgency = target.tcpa_s > 0 ? (target.role ? 1 : 0) + (target.risk || 0) : 0;
-    return { target, urgency, range: Math.hypot(east, north), yaw: Math.atan2(north, east) };
-  });
-  return rows.sort((a, b) => b.urgency - a.urgency || a.range - b.range);
+/** Whether the boat is within the safe distance of the line that a target's domain lies about. */
+function isInside(target, own) {
+  if (!own) return false;
+  const [east, north] = [target.east_m + (target.bow_east_m || 0) - own.east_m, target.north_m + (target.bow_north_m || 0) - own.north_m];
+  const [longEast, longNorth] = [target.long_east_m || 0, target.long_north_m || 0];
+  const share = clamp(-(east * longEast + north * longNorth) / (longEast ** 2 + longNorth ** 2) || 0, 0, 1);
+  return Math.hypot(east + share * longEast, north + share * longNorth) < target.safe_distance_m;
 }
 
-function showConning({ own, targets, selected }, intent) {
-  byId("heading").textContent = say.direction(own?.yaw_rad);
-  byId("cog").textContent = say.direction(own ? courseOf(own) : NaN);
-  byId("sog").textContent = say.speed(own ? speedOf(own) : NaN);
-  byId("rudder").textContent = say.rudder(own?.rudder_rad);
+/** The target that the order serves, then any in distress, then the rest by the risk stage's urgency. */
+function byUrgency(own, targets, served) {
+  const first = (ship) => 2 * (ship.id === served) + inDistress(ship);
+  return targets.toSorted((a, b) => first(b) - first(a) || b.urgency - a.urgency || rangeOf(a, own) - rangeOf(b, own));
+}
 
-  const [tag, served] = [byId("intent-tag"), targets.find((target) => target.id === intent?.target_id)];
-  tag.textContent = intent?.guarded ? "Guard" : tag.dataset.label;
-  tag.classList.toggle("guard", Boolean(intent?.guarded));
-  byId("intent-text").textContent = intent ? `${served ? `${served.label}: ` : ""}${intent.reason}` : "none";
+/** With a `doubt`, the figure is dimmed, and the doubt is written under it. */
+function showReadout(id, figure, doubt = "") {
+  byId(id).textContent = figure;
+  byId(`${id}-doubt`).textContent = doubt;
+  byId(id).parentNode.classList.toggle("doubted", Boolean(doubt));
+}
 
-  const listed = byRisk(own, targets).filter((row, rank) => rank < LISTED_TARGETS || row.target.id === selected);
-  byId("traffic-count").textContent = listed.length < targets.length ? `${listed.length} of ${targets.length}` : targets.length;
+/** `silent` has words for a compass or a rudder sensor that does not speak. `intent` has `words`, and whether it `steers`. */
+function showConning({ own, targets, selected, served }, intent, silent = {}) {
+  const reckoned = own?.fix_age_s > STALE_S ? `DR ${say.duration(own.fix_age_s)}` : "";
+  showReadout("heading", say.direction(silent.heading ? NaN : own?.yaw_rad), silent.heading);
+  showReadout("cog", say.direction(own ? courseOf(own) : NaN), reckoned);
+  showReadout("sog", say.speed(own ? speedOf(own) : NaN), reckoned);
+  showReadout("rudder", say.rudder(silent.rudder ? NaN : own?.rudder_rad), silent.rudder);
+
+  const tag = byId("intent-tag");
+  tag.textContent = !intent ? "No order" : !intent.steers ? "Advice, not steering" : intent.guarded ? "Guard" : "Intent";
+  tag.classList.toggle("guard", Boolean(intent?.guarded && intent.steers));
+  byId("intent-text").textContent = intent?.words ?? "";
+
+  const listed = byUrgency(own, targets, served).filter((target, rank) => rank < LISTED_TARGETS || target.id === selected);
+  byId("traffic-count").textContent = `${listed.length < targets.length ? `${listed.length} of ` : ""}${targets.length}, most urgent first`;
   // Rows are reused, so that a click on one survives the next update.
   const rows = byId("traffic").rows;
   while (rows.length > listed.length) rows[listed.length].remove();
-  listed.forEach((row, rank) => fillRow(rows[rank] ?? newRow(), row, selected));
+  listed.forEach((target, rank) => fillRow(rows[rank] ?? newRow(), target, own, selected, served));
 }
 
 function newRow() {
   const row = byId("traffic").insertRow();
-  row.append(element("th"), element("td"), ...Array.from({ length: 5 }, () => element("td", "", "n")));
+  row.append(element("th"), element("td"), ...Array.from({ length: 4 }, () => element("td", "", "n")));
   return row;
 }
 
-function fillRow(row, { target, range, yaw }, selected) {
+function fillRow(row, target, own, selected, served) {
   const closing = target.tcpa_s > 0;
   const [situation, duty] = RLCA.roles[target.role];
+  const state = inDistress(target) ? "DISTRESS" : target.lost ? "lost" : target.reckoned ? "DR" : "";
   const cells = [
     target.label,
-    target.lost ? "lost" : duty || "–",
-    say.distance(range),
-    say.direction(yaw),
+    [state, duty].filter(Boolean).join(", ") || "–",
+    say.distance(rangeOf(target, own)),
+    say.direction(own ? Math.atan2(target.north_m - own.north_m, target.east_m - own.east_m) : NaN),
     closing ? say.distance(target.dcpa_m) : "–",
     closing ? (target.tcpa_s < 6000 ? say.duration(target.tcpa_s) : "long") : "–",
-    known(target.risk) ? target.risk.toFixed(2) : "–",
   ];
   cells.forEach((text, column) => {
     if (row.cells[column].textContent !== text) row.cells[column].textContent = text;
   });
-  row.title = `${target.label}: ${situation}`;
+  row.title = `${target.label}: ${situation}, ${say.distance(target.length_m)} long${target.assumed ? " (assumed)" : ""}`;
   row.dataset.target = target.id;
   row.style.setProperty("--swatch", `var(--${target.colour})`);
   row.classList.toggle("selected", target.id === selected);
-  row.classList.toggle("alarm", range < target.safe_distance_m || endangers(target));
+  row.classList.toggle("served", target.id === served);
+  row.classList.toggle("alarm", isInside(target, own) || endangers(target) || inDistress(target));
 }
 
 /** Call `act` with the data of whichever row of a list is clicked, or chosen with Enter. */
 function onPick(id, act) {
   const pick = (event) => {
     const row = event.target.closest("[data-target]");
-    if (row) act(row.dataset);
+    if (row) act(row.dataset, row);
   };
   byId(id).onclick = pick;
   byId(id).onkeydown = (event) => event.key === "Enter" && pick(event);

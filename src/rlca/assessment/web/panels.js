@@ -114,9 +114,10 @@ class Panels {
       series: [{}, ...lines.map(({ colour, style }) => ({ stroke: theme.colour(colour), width: 2, points: { show: false }, ...style }))],
     }, [Array.from(this.recording.times), ...lines.map(({ values }) => Array.from(values, (value) => (known(value) ? value : null)))], card);
     plot.playhead = plot.over.appendChild(element("div", "", "playhead"));
-    plot.over.onpointerdown = plot.over.onpointermove = (event) => {
-      if (event.buttons) this.onSeek((event.offsetX / plot.over.clientWidth) * this.recording.duration);
-    };
+    const seek = (event) => this.onSeek((event.offsetX / plot.over.clientWidth) * this.recording.duration);
+    // A finger that moves is scrolling the page, so only its tap counts.
+    plot.over.onpointerdown = plot.over.onpointermove = (event) => event.pointerType === "mouse" && event.buttons && seek(event);
+    plot.over.parentNode.addEventListener("click", (event) => event.target === plot.over && seek(event), true);
     return plot;
   }
 

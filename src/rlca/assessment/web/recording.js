@@ -52,11 +52,17 @@ class Recording {
     return this.times.length ? say.clock(this.entries.time_s[entry] + elapsed - this.times[entry], this.data.utc) : "–";
   }
 
+  dateAt(elapsed) {
+    if (!this.data.utc || !this.times.length) return `${this.clockAt(elapsed)} from the start`;
+    return `${new Date(this.entries.time_s[this.entryAt(elapsed)] * 1000).toISOString().slice(0, 10)} ${this.clockAt(elapsed)} UTC`;
+  }
+
   intentAt(elapsed) {
     const [entry, { intents }] = [this.entryAt(elapsed), this.data];
     const found = intents[firstIndex(intents.length, (i) => intents[i][0] > entry) - 1];
     if (!found || !known(this.entries.order_speed_mps[entry])) return null;
-    return { reason: found[1], target_id: found[2], guarded: found[3] };
+    const steers = this.data.steered.filter((change) => change <= entry).length % 2 === 1;
+    return { words: found[1], target_id: found[2], guarded: found[3], steers };
   }
 
   ownAt(elapsed) {
@@ -69,7 +75,7 @@ class Recording {
   }
 
   /** A target, or null while she is not tracked. With `whole` she has her whole track, else a short wake. */
-  targetAt({ id, label, rows: [first, end] }, elapsed, whole) {
+  targetAt({ id, label, known_length_m, rows: [first, end] }, elapsed, whole) {
     const { entry, east_m: east, north_m: north } = this.sightings;
     const timeOf = (row) => this.times[entry[row]];
     const rowAt = (time) => first + firstIndex(end - first, (i) => timeOf(first + i) > time) - 1;
@@ -81,7 +87,8 @@ class Recording {
     const trails = whole
       ? [{ east, north, from: row, to: end, faint: true }, { east, north, from: first, to: row + 1 }]
       : [{ east, north, from: Math.max(rowAt(elapsed - WAKE_S), first), to: row + 1, faint: true }];
-    return Object.assign(rowOf(this.sightings, row, goesOn ? age / gap : 0), { id, label, trails });
+    const ship = rowOf(this.sightings, row, goesOn ? age / gap : 0);
+    return Object.assign(ship, { id, label, trails, assumed: known_length_m === null || Math.abs(ship.length_m - known_length_m) > 1 });
   }
 
   /** `value(target, own)` at every entry, null where she is not tracked. */

@@ -7,11 +7,14 @@ function save(name, blob) {
   URL.revokeObjectURL(link.href);
 }
 
+const LONG_RUN_M = 8000;
+
 class Report {
   constructor(recording) {
     Object.assign(this, { recording, data: recording.data, elapsed: 0, selected: 0, playing: false, current: null });
     this.events = [...byId("timeline").children];
-    this.plans = this.data.plans.map((plan) => this.fromTheBoat(plan));
+    const chart = layChart(this.data.chart);
+    this.plans = this.data.plans.map((plan) => this.fromTheBoat({ ...plan, chart }));
     this.chart = new Chart(() => this.fit(), (id) => this.select(id));
     this.panels = new Panels(recording, (elapsed) => this.seek(elapsed));
     this.listen();
@@ -19,17 +22,22 @@ class Report {
     this.fit();
     this.drawMarks();
     // Open on the moment that matters most.
-    this.seek(recording.targets.get(this.data.featured[0])?.closest.elapsed_s ?? recording.duration);
+    const closest = recording.targets.get(this.data.featured[0])?.closest;
+    this.seek(closest?.elapsed_s ?? recording.duration);
+    if (closest && Math.min(this.chart.width, this.chart.height) / this.chart.pxPerM > LONG_RUN_M) this.closeUp(closest.own, closest.range_m);
   }
 
   listen() {
     const scrub = Object.assign(byId("scrub"), { max: this.recording.duration });
     scrub.oninput = () => this.seek(scrub.valueAsNumber);
     byId("play").onclick = () => this.play(!this.playing);
-    byId("save-png").onclick = () => this.chart.canvas.toBlob((blob) => save(`${this.data.title}.png`, blob));
-    byId("save-csv").onclick = () => save(`${this.data.title}.csv`, new Blob([this.data.csv], { type: "text/csv" }));
+    byId("save-png").onclick = () => this.picture().toBlob((blob) => save(`${this.data.title}.png`, blob));
+    byId("save-csv").onclick = () => save(`${this.data.title}.csv`, new Blob(["\ufeff", this.data.csv], { type: "text/csv" }));
     onPick("traffic", ({ target }) => this.select(+target === this.selected ? 0 : +target));
-    onPick("timeline", ({ target, elapsed }) => this.goTo(+target, +elapsed));
+    onPick("timeline", ({ target, elapsed }, line) => {
+      this.chosen = line;
+      this.goTo(+target, +elapsed);
+    });
     onPick("verdicts", ({ target }) => {
       this.goTo(+target, this.recording.targets.get(+target).closest?.elapsed_s ?? this.elapsed);
       scrollTo({ top: 0 });
@@ -42,6 +50,28 @@ class Report {
       event.preventDefault();
     });
     for (const change of ["resize", "theme"]) addEventListener(change, () => this.drawMarks());
+  }
+
+  /** The chart as it stands, under its title and time. */
+  picture() {
+    const [source, barPx] = [this.chart.canvas, 50];
+    const canvas = Object.assign(element("canvas"), { width: source.width, height: source.height + barPx * devicePixelRatio });
+    const pen = Object.assign(canvas.getContext("2d"), { fillStyle: theme.colour("card") });
+    pen.fillRect(0, 0, canvas.width, canvas.height);
+    pen.drawImage(source, 0, barPx * devicePixelRatio);
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    Object.assign(pen, { fillStyle: theme.colour("ink"), font: FONT.replace("13px", "16px") });
+    pen.fillText(`${this.data.title}: ${byId("outcome").textContent}`, 12, 21, this.chart.width - 24);
+    pen.font = FONT;
+    pen.fillText(this.recording.dateAt(this.elapsed), 12, 41);
+    return canvas;
+  }
+
+  /** Frame a place, with room for a ship that is `range` off. */
+  closeUp([east, north], range) {
+    const reach = Math.max(1.3 * range, 600);
+    this.chart.fit([[east - reach, north - reach], [east + reach, north + reach]]);
+    this.chart.zoom(1);
   }
 
   /** The first leg starts where the boat does. */
@@ -69,7 +99,7 @@ class Report {
     this.passes = [...this.colours].flatMap(([shown, colour], rank) => {
       const { closest } = this.recording.targets.get(shown);
       const matters = closest && (rank === 0 || shown === id || closest.range_m < RLCA.mile_m);
-      return matters ? { ...closest, colour, words: say.distance(closest.range_m) } : [];
+      return matters ? { ...closest, colour, words: say.distance(closest.range_m) + (closest.still_closing ? ", closing" : "") } : [];
     });
     for (const row of [...byId("verdicts").rows, ...this.events]) {
       const colour = this.colours.get(+row.dataset.target);
@@ -112,14 +142,15 @@ class Report {
     const { recording } = this;
     const elapsed = (this.elapsed = clamp(wanted, 0, recording.duration));
     const waters = this.plans.findLast((plan) => plan.entry <= recording.entryAt(elapsed)) ?? this.plans[0];
-    const scene = { own: recording.ownAt(elapsed), targets: [], passes: this.passes, waters, selected: this.selected };
+    const intent = recording.intentAt(elapsed);
+    const scene = { own: recording.ownAt(elapsed), targets: [], passes: this.passes, waters, selected: this.selected, served: intent?.target_id };
     for (const target of recording.targets.values()) {
       const colour = this.colours.get(target.id);
       const ship = recording.targetAt(target, elapsed, Boolean(colour));
-      if (ship) scene.targets.push(Object.assign(ship, { colour: colour ?? "other" }));
+      if (ship) scene.targets.push(Object.assign(ship, { colour: colour ?? (inDistress(ship) ? "danger" : ship.id === scene.served ? "warning" : "other") }));
     }
     this.chart.draw(scene);
-    showConning(scene, recording.intentAt(elapsed));
+    showConning(scene, intent);
     this.panels.seek(elapsed);
     byId("scrub").value = elapsed;
     byId("clock").textContent = recording.clockAt(elapsed);
@@ -127,7 +158,9 @@ class Report {
   }
 
   markCurrentEvent() {
-    const current = this.events[firstIndex(this.events.length, (i) => +this.events[i].dataset.elapsed > this.elapsed + 0.01) - 1];
+    // Several lines may share a moment.
+    const isChosen = Math.abs(this.chosen?.dataset.elapsed - this.elapsed) < 0.1;
+    const current = isChosen ? this.chosen : this.events[firstIndex(this.events.length, (i) => +this.events[i].dataset.elapsed > this.elapsed + 0.01) - 1];
     if (current === this.current) return;
     this.current?.classList.remove("now");
     current?.classList.add("now");
@@ -142,10 +175,10 @@ class Report {
     const canvas = byId("marks");
     Object.assign(canvas, { width: canvas.clientWidth, height: canvas.clientHeight });
     const pen = canvas.getContext("2d");
-    for (const [kind, colour] of Object.entries({ order: "other", passed: "good", replay: "limit", guard: "warning", fault: "danger", danger: "danger" })) {
+    for (const [kind, colour] of Object.entries({ order: "other", advice: "other", passed: "good", replay: "limit", guard: "warning", fault: "danger", danger: "danger" })) {
       pen.fillStyle = theme.colour(colour);
       for (const event of this.events.filter((each) => each.className.startsWith(kind))) {
-        pen.fillRect(Math.round((event.dataset.elapsed / this.recording.duration) * (canvas.width - 2)), kind === "order" ? 4 : 0, 2, 9);
+        pen.fillRect(Math.round((event.dataset.elapsed / this.recording.duration) * (canvas.width - 2)), colour === "other" ? 4 : 0, 2, 9);
       }
     }
   }

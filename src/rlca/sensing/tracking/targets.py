@@ -95,7 +95,8 @@ class Targets:
         ours = (math.nan, math.nan) if own is None else (float(own["east_m"]), float(own["north_m"]))
         measurements.measure_plot(self.tracker.table, key[0], time_s, place, (speed_mps, course_rad), ours, sigma_m)
         length_m = plot.length_m or measurements.PLOT_LENGTH_M
-        self.tracker.update(key, Particulars(length_m, plot.status, plot.name, ghost=plot.ghost))
+        particulars = Particulars(length_m, plot.status, plot.name, ghost=plot.ghost, length_assumed=not plot.length_m)
+        self.tracker.update(key, particulars)
 
     def _is_ship(self, mmsi: int) -> bool:
         """No beacon sends a ship's particulars."""
@@ -118,7 +119,9 @@ class Targets:
         if kind == Kind.AID or (is_aid(report.mmsi) and (report.sog_mps or 0) <= measurements.SLOW_MPS):
             status, kind = Status.MARK, Kind.AID
         length_m = static.length_m or measurements.ASSUMED_LENGTH_M[kind]
-        return Particulars(length_m, status, static.name, static.ahead_m, static.starboard_m)
+        return Particulars(
+            length_m, status, static.name, static.ahead_m, static.starboard_m, False, not static.length_m
+        )
 
 
 def _lies_still(report: AisPosition) -> bool:

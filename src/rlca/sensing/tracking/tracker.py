@@ -31,6 +31,7 @@ class Particulars(NamedTuple):
     ahead_m: float = 0.0
     starboard_m: float = 0.0
     ghost: bool = False
+    length_assumed: bool = False
 
 
 class Tracker:
@@ -149,12 +150,13 @@ class Tracker:
             found: dict[int, Identity] = {}
             track_ids = self._column("id")[self._column("leader")].tolist()
             for track_id, (source, number), particulars in zip(track_ids, self._keys(), self._particulars, strict=True):
-                mmsi, radar_id, name = found.get(track_id, (None, None, None))
+                mmsi, radar_id, name, assumed = found.get(track_id, Identity(length_assumed=True))
                 said = particulars.name if particulars else None
+                assumed &= particulars is None or particulars.length_assumed
                 if source == AIS:
-                    found[track_id] = Identity(number % _NAMESAKE, radar_id, said or name)
+                    found[track_id] = Identity(number % _NAMESAKE, radar_id, said or name, assumed)
                 else:
-                    found[track_id] = Identity(mmsi, number if radar_id is None else radar_id, name or said)
+                    found[track_id] = Identity(mmsi, number if radar_id is None else radar_id, name or said, assumed)
             shown = self._column("id")[self._column("shown")].tolist()
             self._identities = {track_id: found[track_id] for track_id in shown}
         return self._identities
