@@ -8,6 +8,7 @@ from rlca.colregs.duties import ACTIONS, EACH, FOLLOW, KEEP
 from rlca.compiled import kernel
 from rlca.decision.intent import expected_speed
 from rlca.geometry import clamp, norm, wrap
+from rlca.navigation.legs import Activity
 from rlca.state import Record, Steering, layout
 from rlca.vessel.heading_control import tuning, water_speed
 
@@ -47,6 +48,8 @@ _TURNS_COS, _TURNS_SIN = np.cos(_TURNS_RAD), np.sin(_TURNS_RAD)
 _SHARES = np.array([share for _, share in ALTERATIONS])
 _LONGEST_HORIZON_S = 3600.0
 _LEAST_HORIZON_S = 60.0
+_STAYING_S = 180.0
+_CRAB_AHEAD = 0.3  # The share of a change of speed that comes about while her heading answers.
 _COMMITMENT_S, _COMMITMENT_PACES = 12.0, 2.0
 _SET_MPS = 0.25  # Any more, and a boat that is slowed must keep steerage way.
 _STEERAGE_MPS = 0.8
@@ -61,8 +64,10 @@ def lay_out(state: Record, own: Record) -> None:
     candidates.cruise_mps = expected_speed(intent, cruise_mps, cruise_mps)
     _, _, bandwidth_per_s, turn_radps = tuning(hull, max(speed_mps, 0.5 * cruise_mps))
     course_x, course_y = math.cos(guidance.course_rad), math.sin(guidance.course_rad)
-    next_x, next_y = math.cos(guidance.next_yaw_rad), math.sin(guidance.next_yaw_rad)
-    set_mps = own.drift_north_mps * course_x - own.drift_east_mps * course_y
+    next_x, next_y = (
+        (0.0, 0.0) if guidance.stays else (math.cos(guidance.next_yaw_rad), math.sin(guidance.next_yaw_rad))
+    )
+    set_mps = (own.drift_north_mps * course_x - own.drift_east_mps * course_y) * (guidance.activity != Activity.HOLDING)
     route_rad, route_x, route_y = _heading_for(guidance.course_rad, course_x, course_y, set_mps, candidates.cruise_mps)
     # Slower than this, she could neither steer nor hold her track across the current.
     is_set = norm(own.drift_east_mps, own.drift_north_mps) > _SET_MPS
@@ -75,6 +80,9 @@ def lay_out(state: Record, own: Record) -> None:
         new_mps = expected_speed(intent, ordered_mps, cruise_mps)
         if is_along:
             yaw_rad, x, y = _heading_for(guidance.course_rad, course_x, course_y, set_mps, new_mps)
+            if guidance.holds_line:  # The crab angle follows her speed as it changes, or she would swerve off the line.
+                soon_mps = speed_mps + _CRAB_AHEAD * (new_mps - speed_mps)
+                yaw_rad = _heading_for(guidance.course_rad, course_x, course_y, set_mps, soon_mps)[0]
         elif action == KEEP:
             yaw_rad, x, y = intent.held_yaw_rad, math.cos(intent.held_yaw_rad), math.sin(intent.held_yaw_rad)
         else:
@@ -98,7 +106,7 @@ def lay_out(state: Record, own: Record) -> None:
             )
             candidates.v_east_mps[action] += closing_mps * course_y
             candidates.v_north_mps[action] -= closing_mps * course_x
-        horizon_s = goal_s + (0.0 if guidance.last_leg else _LEAST_HORIZON_S)
+        horizon_s = goal_s + (_STAYING_S if guidance.stays else 0.0 if guidance.last_leg else _LEAST_HORIZON_S)
         candidates.horizon_s[action] = horizon_s if is_along else max(horizon_s, _LEAST_HORIZON_S)
         candidates.turn_s[action] = goal_s if is_along else candidates.horizon_s[action]
         candidates.next_east_mps[action], candidates.next_north_mps[action] = ground_mps * next_x, ground_mps * next_y

@@ -10,6 +10,7 @@ from rlca.decision.actions import STOP, follows, in_force
 from rlca.decision.observation import is_untroubled
 from rlca.decision.outcomes import exposure, value_of
 from rlca.geometry import norm
+from rlca.navigation.legs import Activity
 from rlca.state import Record
 
 _SHORE_AT_ONCE = 1.5  # Running out of water within 5 s.
@@ -53,6 +54,8 @@ def allow(state: Record, own: Record, has_news: bool) -> int:
         only = FOLLOW
     elif is_committed and candidates.mask[present] and least < math.inf:
         only = present
+    elif state.guidance.activity == Activity.HOLDING and not outcomes.is_pressed[FOLLOW]:
+        only = FOLLOW  # Holding stands aside by itself, and no further than it must.
     elif is_untroubled(outcomes):
         only = FOLLOW
     elif count > 1:

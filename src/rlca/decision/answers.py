@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import numpy.typing as npt
 
+from rlca.navigation.progress import Progress
 from rlca.state import Floats, Record
 
 
@@ -30,6 +31,7 @@ class Decision:
     waypoint: int
     arrived: bool
     given_up: int = 0
+    progress: Progress = field(default_factory=Progress)
 
 
 @dataclass(frozen=True)
@@ -40,3 +42,4 @@ class Readiness:
     inside_area: bool = True
     clearance: float = math.inf
     """The nearest ship's range over her safe distance; NaN with no recent picture."""
+    can_resume: bool = False

@@ -15,7 +15,8 @@ from rlca.decision.observation import observe, weigh
 from rlca.decision.outcomes import OUTCOMES, value_of
 from rlca.decision.rollout import ROLLOUT
 from rlca.geometry import clamp, wrap
-from rlca.navigation.route_following import GUIDANCE, follow_route, start_guidance
+from rlca.navigation.mission_following import WORK, follow_mission, start_work
+from rlca.navigation.route_following import GUIDANCE, start_guidance
 from rlca.navigation.shore import OPEN_SEA, Shores
 from rlca.navigation.stationary_targets import skirt
 from rlca.risk.prediction import is_restless
@@ -30,6 +31,7 @@ DECISION_STATE = layout(
     inputs="i8",
     input_places=("i2", (seen.SIZE,)),
     output_of=("i1", (ACTIONS,)),
+    work=WORK,
     guidance=GUIDANCE,
     intent=INTENT,
     candidates=CANDIDATES,
@@ -57,6 +59,7 @@ _NEWS_DISTANCES = 15.0
 def start_decisions(state: Record, cruise_mps: float) -> None:
     """Begin a route, with no order in force."""
     start_guidance(state.guidance, cruise_mps)
+    start_work(state.work, cruise_mps)
     start_intent(state.intent)
 
 
@@ -76,7 +79,7 @@ def before_policy(
     """
     guidance, intent, heeded = state.guidance, state.intent, 0 if state.is_blind else len(tracks)
     tracks, encounters = tracks[:heeded], encounters[:heeded]
-    follow_route(guidance, own, state.hull, route, tracks, encounters)
+    follow_mission(state, own, route, shores, tracks, encounters)
     if state.water == OPEN_SEA and not guidance.holds_line:  # Near a shore, the planned route goes round them.
         skirt(guidance, own, tracks, encounters)
     keep_time(intent, own, state.hull, guidance.cruise_mps, state.throttle)
@@ -89,7 +92,7 @@ def before_policy(
         set_pace(intent, own, tracks, encounters, state.candidates.cruise_mps)
         state.forced = -1
         return
-    news, state.forced = guidance.waypoint + _news(encounters), in_force(intent)
+    news, state.forced = guidance.waypoint + 13 * guidance.activity + _news(encounters), in_force(intent)
     has_news, intent.news = news != intent.news, news
     state.reviewed = state.by_rudder or has_news or own.time_s >= intent.review_s
     if not state.reviewed and state.has_guard:

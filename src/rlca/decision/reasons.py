@@ -3,10 +3,18 @@
 import math
 
 from rlca.colregs.roles import RULES
+from rlca.navigation.legs import Activity
 from rlca.state import Record, Records, Role, Steering
 
 _GIVE_WAY = (Role.HEAD_ON, Role.CROSSING_GIVE_WAY, Role.OVERTAKING, Role.PRIVILEGED)
 _STAND_ON = (Role.CROSSING_STAND_ON, Role.OVERTAKEN)
+_FOLLOWING = {
+    Activity.TRANSIT: "follow the route",
+    Activity.LEAD_IN: "lead in to the line",
+    Activity.LINE: "run the line",
+    Activity.OFF_LINE: "follow the route",
+    Activity.HOLDING: "hold station",
+}
 
 
 def explain(state: Record, encounters: Records) -> tuple[str, int, str]:
@@ -41,11 +49,17 @@ def _manoeuvre(state: Record) -> str:
     intent, (_, rudder_rad, speed_mps, steering) = state["intent"], state["order"].item()
     if steering == Steering.RUDDER:
         return f"rudder {_to_side(rudder_rad)}"
-    course, share = "follow the route" if intent["following"] else _to_side(-intent["turn_rad"]), intent["speed_share"]
+    course, share = _following(state) if intent["following"] else _to_side(-intent["turn_rad"]), intent["speed_share"]
     if share == 1.0:
         return course
     made = speed_mps / state["guidance"]["cruise_mps"]
     return f"{course} at {made:.0%} speed{' to keep steerage way' * bool(made > share + 0.01)}" if share else "stop"
+
+
+def _following(state: Record) -> str:
+    activity, station = state["guidance"]["activity"], state["work"]["station"]
+    is_aside = (station["aim_east_m"], station["aim_north_m"]) != (station["east_m"], station["north_m"])
+    return "stand aside from the station" if activity == Activity.HOLDING and is_aside else _FOLLOWING[activity]
 
 
 def _to_side(starboard_rad: float) -> str:

@@ -14,16 +14,17 @@ from rlca.decision.own_planner import OwnPlanner
 from rlca.decision.reasons import explain
 from rlca.decision.settings import StackSettings
 from rlca.errors import InputError
+from rlca.navigation.itinerary import Itinerary
 from rlca.navigation.legs import as_legs, places
 from rlca.navigation.mission import Mission
+from rlca.navigation.progress import Progress, Task
 from rlca.navigation.shore import NO_SHORES, OPEN_SEA
 from rlca.sensing.frame import LocalFrame
-from rlca.state import ENCOUNTER, ORDER, OWN, TRACK, Floats, Record, Records, Steering, blank
+from rlca.state import ENCOUNTER, ORDER, OWN, TRACK, Record, Records, Steering, blank
 
 if TYPE_CHECKING:
     from rlca.navigation.area import Area
 
-_ON_LEG_M = 100.0
 _UNASKED = np.zeros(0, np.float32)
 
 
@@ -43,17 +44,27 @@ class DecisionStage:
     """Answers each picture with an order. It keeps the boat's place on the route through swaps and new frames."""
 
     def __init__(self, settings: StackSettings, mission: Mission | None = None, waypoint: int = 0) -> None:
-        self.settings, self.mission, self.waypoint = settings, mission, waypoint
-        self.laid_from = waypoint
-        """The waypoint at which the route in use starts."""
+        self.settings, self.mission = settings, mission
+        self.itinerary = Itinerary(mission or Mission(None, 0.0), waypoint)
+        self.laid: Mission | None = None
+        """The legs in use: what is left of the mission, the way home, or a station."""
         self.is_newly_laid = False
-        """Whether the last decision was the first along that route."""
+        """Whether the last decision was the first along those legs."""
         self._state = blank(DECISION_STATE)
         self._planner = OwnPlanner(settings.policy) if settings.policy.planner else None
         self._route: Records | None = None
         self._frame: LocalFrame | None = None
         self._area: Area | None = None
         self._shores, self._area_error, self._inside_area, self._clearance = NO_SHORES, "", True, math.nan
+
+    @property
+    def waypoint(self) -> int:
+        """The mission's waypoint that is next, from 0."""
+        return self.itinerary.bookmark.waypoint
+
+    @property
+    def laid_from(self) -> int:
+        return self.itinerary.first
 
     @property
     def failure(self) -> str:
@@ -63,7 +74,8 @@ class DecisionStage:
     def change(self, settings: StackSettings | None = None, mission: Mission | None = None) -> None:
         """Use these from the next decision on. A new mission starts from its beginning."""
         if mission and mission is not self.mission:
-            self.mission, self.waypoint, self._frame = mission, 0, None
+            self.mission, self._frame = mission, None
+            self.itinerary.change(mission)
         if settings and settings.policy is not self.settings.policy:
             self._planner = OwnPlanner(settings.policy) if settings.policy.planner else None
         self.settings = settings or self.settings
@@ -73,6 +85,11 @@ class DecisionStage:
         """Make for the next waypoint from wherever the boat is now, as after a person has steered her."""
         self._route = None
 
+    def assign(self, task: Task, *, steering: bool) -> None:
+        """Take the helm's word on what the boat is to do, and on whether these decisions steer her."""
+        if self.itinerary.assign(task, steering):
+            self.start_leg()
+
     def follow(self, route: npt.ArrayLike, cruise_mps: float, area: "Area | None" = None) -> "DecisionStage":
         """Start on LEG records, or on waypoints that are given in metres, in the frame of the pictures."""
         legs = as_legs(route)
@@ -81,6 +98,9 @@ class DecisionStage:
             raise InputError("a route needs at least one waypoint, all finite")
         if area is not None:
             area.check_route(waypoints)
+        return self._start(legs, cruise_mps, area)
+
+    def _start(self, legs: Records, cruise_mps: float, area: "Area | None") -> "DecisionStage":
         self._route, self._shores = legs, area.shore if area else NO_SHORES
         self._state = blank(DECISION_STATE, water=0 if area else OPEN_SEA)
         configure(self._state, self.settings)
@@ -101,7 +121,9 @@ class DecisionStage:
 
     def readiness(self, *, has_picture: bool) -> Readiness:
         mission = self.mission
-        if not (mission and (mission.area_file or mission.chart)) or (self._area and not self._area.is_bounded):
+        if not (mission and (mission.area_file or mission.fences or mission.chart)) or (
+            self._area and not self._area.is_bounded
+        ):
             water = "no operating area (area:=FILE.geojson) and no chart (chart:=PATH)"
         else:
             outside = "outside the safe water of the chart" if mission.chart else "outside the operating area"
@@ -109,7 +131,8 @@ class DecisionStage:
         route = "no route (route:=FILE.gpx)" if mission is None or mission.route_deg is None else ""
         policy = self.failure or (self.settings.uncovered(mission.cruise_mps) if mission else "")
         objections = tuple(filter(None, (route, water, policy)))
-        return Readiness(objections, self._inside_area, self._clearance if has_picture else math.nan)
+        clearance = self._clearance if has_picture else math.nan
+        return Readiness(objections, self._inside_area, clearance, self.itinerary.can_resume)
 
     def _survey(self, mission: Mission, origin: tuple[float, float], own: Record) -> None:
         """Lay the area and the route in the picture's frame, when either is due."""
@@ -117,12 +140,11 @@ class DecisionStage:
             if self._frame is None or origin != (self._frame.lat, self._frame.lon):
                 self._frame, self._route, self._area, self._area_error = LocalFrame(*origin), None, None, ""
                 self._area = mission.area(self._frame)
+                if self._area and mission.route_deg is not None:
+                    self._area.check_route(mission.route(self._frame))
             if self._route is None and mission.route_deg is not None and not self._area_error:
-                route = mission.route(self._frame)
-                if mission.join and self.waypoint == 0 and len(route) > 1 and _is_setting_out(own, route[0], route[1]):
-                    self.waypoint = 1
-                self.follow(route[self.waypoint :], mission.cruise_mps, self._area)
-                self.laid_from, self.is_newly_laid = self.waypoint, True
+                self.laid, self.is_newly_laid = self.itinerary.lay(self._frame, own), True
+                self._start(self.laid.legs(self._frame), mission.cruise_mps, self._area)
         except InputError as error:  # A route that grazes a boundary can fall on its other side in another frame.
             self._area_error = str(error)
         area = self._area
@@ -156,9 +178,11 @@ class DecisionStage:
             mask = state["candidates"]["mask"][policy.wiring[0]].astype(bool)
         seen = inputs[0] if is_asked else _UNASKED
         chosen = int(state["action"]), int(state["proposed"]), q_values, mask, seen, bool(state["guarded"])
-        progress = int(guidance["waypoint"]), bool(guidance["arrived"]), int(guidance["given_up"])
-        self.waypoint = self.laid_from + progress[0]
-        return Decision(order, *chosen, *(why or explain(state, encounters)), *progress)
+        arrived, progress = bool(guidance["arrived"]), Progress()
+        if self.laid:
+            progress, arrived = self.itinerary.note(state, route, own), self.itinerary.bookmark.finished
+        place = int(route[guidance["waypoint"]]["number"]) - 1, arrived, int(guidance["given_up"]), progress
+        return Decision(order, *chosen, *(why or explain(state, encounters)), *place)
 
 
 def warm_up(settings: StackSettings) -> StackSettings:
@@ -169,12 +193,3 @@ def warm_up(settings: StackSettings) -> StackSettings:
         raise InputError(stage.failure)
     settings.policy.q_values(np.zeros((1, settings.policy.inputs), np.float32))
     return settings
-
-
-def _is_setting_out(own: Record, start: Floats, end: Floats) -> bool:
-    """Whether the boat is beside the first half of a leg, and heads along it."""
-    leg = complex(*(end - start))
-    along = leg / abs(leg) if leg else 1.0
-    place = complex(own["east_m"] - start[0], own["north_m"] - start[1]) / along
-    heading = complex(math.cos(own["yaw_rad"]), math.sin(own["yaw_rad"])) / along
-    return 0 <= place.real <= abs(leg) / 2 and abs(place.imag) <= _ON_LEG_M and heading.real > 0

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from rlca.documents import Document
 from rlca.navigation.legs import Kind
-from rlca.state import Floats, Records
+from rlca.state import Records
 
 SURVEY_LINE_M = 100.0
 MAX_HOLD_S = 48 * 3600.0
@@ -52,9 +52,13 @@ def with_options(legs: Records, options: Sequence[LegOptions]) -> Records:
     return legs
 
 
-def as_survey(options: Sequence[Options], corners: Floats | Sequence[tuple[float, float]]) -> list[Options]:
-    """Every long leg as a line. `corners` are in metres, and start where the first leg does."""
-    lengths_m = map(math.dist, corners, corners[1:])
+def as_survey(options: Sequence[Options], corners: Sequence[Sequence[float]], first_is_clear: bool) -> list[Options]:
+    """Every long leg as a line. `corners` are in metres, and start where the boat is.
+
+    Nobody drew the first leg, so it stays a transit unless the straight way is clear.
+    """
+    lengths_m = list(map(math.dist, corners, corners[1:]))
+    lengths_m[0] *= first_is_clear
     return [
         # An arrival radius does not say how near to keep to a line.
         each.model_copy(update={"line": True, "radius_m": None})

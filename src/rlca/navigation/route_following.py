@@ -4,6 +4,7 @@ import math
 
 from rlca.compiled import kernel
 from rlca.geometry import clamp, closest_within, norm, wrap
+from rlca.navigation.legs import Activity
 from rlca.navigation.stationary_targets import clear_aim
 from rlca.state import Record, Records, Role, layout
 from rlca.vessel.heading_control import turning_radius
@@ -13,7 +14,9 @@ GUIDANCE = layout(
     " time_s leg_east_m leg_north_m quiet_s nearest_m blocked_s",
     waypoint="i8",
     given_up="i8",
+    activity="i8",
     last_leg="?",
+    stays="?",
     holds_line="?",
     arrived="?",
 )
@@ -23,9 +26,12 @@ GUIDANCE = layout(
 speed. That course holds for `to_go_m`, to the goal. Unless this is the `last_leg`, the route then runs along
 `next_yaw_rad`, and the turn starts `turn_m` short of the goal. A boat that `holds_line` would sooner slow down than
 leave it. `given_up` is the number, from 1, of the last waypoint that she could not come near.
+
+She `stays` at the goal of a hold. While her `activity` is HOLDING, `course_rad` is a heading, as she may make no way
+over the ground at all.
 """
 
-_REACHED_M = 25.0  # Inside the 30 m that counts as arrival, with room for the fix's error.
+REACHED_M = 25.0  # Inside the 30 m that counts as arrival, with room for the fix's error.
 _GIVEN_UP_M = 50.0
 _PATIENCE_S, _PROGRESS_M = 60.0, 10.0  # For so long a target may keep the boat from coming this much nearer a waypoint.
 _REJOIN_RAD = math.radians(8.0)  # Less than would read as a turn to port.
@@ -40,6 +46,7 @@ def start_guidance(guidance: Record, cruise_mps: float) -> None:
     guidance.time_s, guidance.cruise_mps, guidance.wanted_mps = math.nan, cruise_mps, cruise_mps
     guidance.waypoint, guidance.given_up, guidance.arrived, guidance.holds_line = 0, 0, False, False
     guidance.quiet_s, guidance.nearest_m, guidance.blocked_s = 0.0, math.inf, 0.0
+    guidance.activity, guidance.stays = Activity.TRANSIT.value, False
 
 
 @kernel
@@ -51,7 +58,8 @@ def follow_route(
         guidance.time_s, guidance.leg_east_m, guidance.leg_north_m = own.time_s, own.east_m, own.north_m
     dt_s, guidance.time_s = max(own.time_s - guidance.time_s, 0.0), own.time_s
     while True:
-        east_m, north_m = route[guidance.waypoint][0], route[guidance.waypoint][1]
+        leg = route[guidance.waypoint]
+        east_m, north_m, reached_m = leg.east_m, leg.north_m, leg.radius_m or REACHED_M
         guidance.last_leg = guidance.waypoint == len(route) - 1
         aim = (east_m, north_m) if guidance.last_leg else clear_aim(east_m, north_m, tracks, encounters)
         guidance.goal_east_m, guidance.goal_north_m = aim
@@ -62,12 +70,13 @@ def follow_route(
         if guidance.last_leg:
             break
         guidance.next_yaw_rad = math.atan2(
-            route[guidance.waypoint + 1][1] - north_m, route[guidance.waypoint + 1][0] - east_m
+            route[guidance.waypoint + 1].north_m - north_m, route[guidance.waypoint + 1].east_m - east_m
         )
         radius_m = turning_radius(hull, guidance.wanted_mps)
         # A hull that turns widely starts early, but never so early that it would miss the waypoint.
         lead_m = radius_m * math.tan(0.5 * min(abs(wrap(guidance.next_yaw_rad - math.atan2(y_m, x_m))), 3.0))
-        guidance.turn_m = clamp(lead_m, _REACHED_M, math.sqrt(_REACHED_M * (_REACHED_M + 2.0 * radius_m)))
+        guidance.turn_m = clamp(lead_m, reached_m, math.sqrt(reached_m * (reached_m + 2.0 * radius_m)))
+        guidance.turn_m = leg.radius_m or guidance.turn_m
         if guidance.to_go_m < guidance.nearest_m - _PROGRESS_M:
             guidance.nearest_m, guidance.blocked_s = guidance.to_go_m, 0.0
         guidance.blocked_s += dt_s * _is_blocked(guidance, tracks, encounters)
@@ -75,12 +84,14 @@ def follow_route(
         is_abeam = x_m * leg_x + y_m * leg_y < 0.0 and guidance.to_go_m < max(2.0 * radius_m, _GIVEN_UP_M)
         if not (guidance.to_go_m <= guidance.turn_m or is_abeam or guidance.blocked_s > _PATIENCE_S):
             break
-        if norm(east_m - own.east_m, north_m - own.north_m) > _GIVEN_UP_M + guidance.turn_m - _REACHED_M:
+        if norm(east_m - own.east_m, north_m - own.north_m) > _GIVEN_UP_M + guidance.turn_m - min(reached_m, REACHED_M):
             guidance.given_up = guidance.waypoint + 1
         guidance.nearest_m, guidance.blocked_s = math.inf, 0.0
         guidance.leg_east_m, guidance.leg_north_m = guidance.goal_east_m, guidance.goal_north_m
         guidance.waypoint += 1
-    guidance.arrived |= guidance.last_leg and guidance.to_go_m <= _REACHED_M
+    # A radius that is too small to hit must not keep her circling.
+    is_past = guidance.to_go_m <= REACHED_M and x_m * own.v_east_mps + y_m * own.v_north_mps < 0.0
+    guidance.arrived |= guidance.last_leg and (guidance.to_go_m <= reached_m or is_past)
 
     guidance.leg_yaw_rad, direct_rad = math.atan2(leg_y, leg_x), math.atan2(y_m, x_m)
     off_track_m = (x_m * leg_y - y_m * leg_x) / max(norm(leg_x, leg_y), 1.0)

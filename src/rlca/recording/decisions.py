@@ -6,13 +6,17 @@ from typing import Any
 import numpy as np
 
 from rlca.decision.answers import Decision
+from rlca.navigation.progress import Progress
 from rlca.state import ORDER, blank
 
 ARRAYS = {"observation": np.float32, "q_values": np.float32, "mask": np.bool_}
-PLAIN = tuple(field.name for field in fields(Decision) if field.name not in ("order", *ARRAYS))
+PLAIN = tuple(field.name for field in fields(Decision) if field.name not in ("order", "progress", *ARRAYS))
 
 
 def to_decision(message: Any) -> Decision:
     values = {name: getattr(message, name) for name in PLAIN if hasattr(message, name)}  # Older bags hold fewer.
     values |= {name: np.array(getattr(message, name), kind) for name, kind in ARRAYS.items()}
+    if hasattr(message, "progress"):
+        progress = {field.name: getattr(message.progress, field.name) for field in fields(Progress)}
+        values["progress"] = Progress(**progress | {"gaps": [float(each) for each in progress["gaps"]]})
     return Decision(order=blank(ORDER, **{name: getattr(message.order, name) for name in ORDER.names or ()}), **values)

@@ -33,6 +33,7 @@ def sail_through_nmea(simulator: Simulator, settings: StackSettings) -> Iterator
     while True:
         orders = stack(simulator.readings)
         if simulator.readings.picture:
+            simulator.has_arrived = bool(stack.cycle.decision and stack.cycle.decision.arrived)
             yield stack.cycle
         if simulator.finished:
             return

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlca.navigation.leg_options import with_options
+from rlca.navigation.legs import LEG, as_legs
 from rlca.navigation.shore import NO_SHORES, OPEN_SEA, Shores, join_shores
-from rlca.simulation.scenario import Scenario, Target, Waypoint, time_limit_s
+from rlca.simulation.scenario import OwnShip, Scenario, Target, Waypoint, time_limit_s
 from rlca.simulation.weather import WEATHER
 from rlca.state import Floats, Records, Status, layout
 from rlca.units import yaw_from_compass
@@ -22,9 +24,10 @@ PASSAGE = layout(
     weather=WEATHER,
     water="i8",
     is_charted="?",
+    has_work="?",
 )
 """One boat's start, route and traffic. `id` is 0 for a scenario's own ship, else that of the target being steered.
-`water` is her place among the `shores`, which scenarios share."""
+`water` is her place among the `shores`, which scenarios share. She `has_work` if any leg is more than a place."""
 
 SHIP = layout(
     "east_m north_m v_east_mps v_north_mps length_m rest_yaw_rad",
@@ -39,7 +42,8 @@ OWN_ID = 10**9
 
 class PackedScenarios(NamedTuple):
     passages: Records
-    waypoints: Floats
+    waypoints: Records
+    """LEG records."""
     ships: Records
     track_points: Floats
     shores: Shores = NO_SHORES
@@ -54,7 +58,11 @@ class PackedScenarios(NamedTuple):
         ships["v_east_mps"] *= of_ships
         ships["v_north_mps"] *= of_ships
         track_points[:, 0] /= np.repeat(of_ships, ships["end_point"] - ships["first_point"])
-        return PackedScenarios(passages, self.waypoints, ships, track_points, self.shores)
+        legs = self.waypoints.copy()
+        of_legs = np.repeat(factors, passages["end_waypoint"] - passages["first_waypoint"])
+        legs["speed_mps"] *= of_legs
+        legs["duration_s"] /= of_legs
+        return PackedScenarios(passages, legs, ships, track_points, self.shores)
 
 
 def pack(scenarios: Sequence[Scenario], own_length_m: float) -> PackedScenarios:
@@ -63,7 +71,8 @@ def pack(scenarios: Sequence[Scenario], own_length_m: float) -> PackedScenarios:
 
     waters: dict[Any, int] = {}
     passages: list[tuple[object, ...]] = []
-    waypoints: list[tuple[float, float]] = []
+    routes: list[Records] = []
+    waypoints = 0
     ships: list[tuple[float, ...]] = []
     track_points: list[tuple[float, float, float]] = []
     for scenario in scenarios:
@@ -75,23 +84,25 @@ def pack(scenarios: Sequence[Scenario], own_length_m: float) -> PackedScenarios:
         if steered:
             traffic.append((0, 0, 0, 0, own_length_m, math.nan, OWN_ID, Status.POWER, 0, 0, len(passages)))
         current = _velocity(scenario.current.towards_deg, scenario.current.speed_mps) if scenario.current else (0, 0)
-        boats: list[tuple[int, Waypoint | Target, float, float, list[Waypoint]]]
+        boats: list[tuple[int, OwnShip | Target, float, float, list[Waypoint]]]
         boats = [(0, own, own.heading_deg, own.speed_mps, scenario.route)]
         boats += [(target.id, target, target.course_deg, target.speed_mps, target.route or []) for target in steered]
         for boat_id, start, heading_deg, speed_mps, route in boats:
             corners = [(corner.east_m, corner.north_m) for corner in (start, *route)]
-            limit_s = time_limit_s(scenario.sailing_time_s(corners, speed_mps))
+            limit_s = time_limit_s(scenario.sailing_time_s(start, route))
             others = [ship for ship in traffic if ship[-1] != len(passages)]
-            spans = len(waypoints), len(waypoints) + len(route), len(ships), len(ships) + len(others)
+            spans = waypoints, waypoints + len(route), len(ships), len(ships) + len(others)
             # Noise follows from the name, so that a scenario sails the same in any batch.
             salt = zlib.crc32(f"{scenario.name}/{boat_id}".encode())
             motion = *corners[0], yaw_from_compass(heading_deg), speed_mps
-            passages.append((*motion, *current, limit_s, *spans, boat_id, salt, _weather(scenario), *water))
-            waypoints += corners[1:]
+            has_work = not all(leg.is_plain for leg in route)
+            passages.append((*motion, *current, limit_s, *spans, boat_id, salt, _weather(scenario), *water, has_work))
+            routes.append(with_options(as_legs(corners[1:]), route))
+            waypoints += len(route)
             ships += others
     return PackedScenarios(
         np.array(passages, PASSAGE),
-        np.array(waypoints, float).reshape(-1, 2),
+        np.concatenate(routes, dtype=LEG),
         np.array(ships, SHIP),
         np.array(track_points, float).reshape(-1, 3),
         join_shores([area.shore for area in waters]),

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self
 
@@ -9,8 +10,11 @@ from pydantic import Field, PlainSerializer, PlainValidator, ValidationInfo, fie
 
 from rlca.documents import Document
 from rlca.navigation.geojson_text import GeoJson
+from rlca.navigation.leg_options import LegOptions
 
 ARRIVAL_RADIUS_M = 30.0
+LEAD_IN_S = 60.0
+"""What each line adds to the direct time, for the turn on to it."""
 MAX_TARGETS = 5_000
 MAX_WAYPOINTS = 10_000
 MAX_TRACK_POINTS = 200_000
@@ -48,12 +52,16 @@ class Origin(Document):
     lon: float = Field(ge=-360, le=360)
 
 
-class Waypoint(Document):
+class Place(Document):
     east_m: Metres
     north_m: Metres
 
 
-class OwnShip(Waypoint):
+class Waypoint(LegOptions, Place):
+    """A place, and what is wanted of the leg that leads to it."""
+
+
+class OwnShip(Place):
     heading_deg: Degrees
     speed_mps: float = Field(gt=0, le=50, description="through the water; also the cruise speed")
 
@@ -113,6 +121,8 @@ class Target(Document):
             for field in ("east_m", "north_m"):
                 if field not in self.model_fields_set:
                     raise ValueError(f"{field} is required of a target without a track")
+        if not all(leg.is_plain for leg in self.route or ()):
+            raise ValueError("route: a target's waypoints are places only")
         if self.route and not self.speed_mps:
             raise ValueError("speed_mps must be above 0 for a target with a route")
         return self
@@ -178,19 +188,16 @@ class Scenario(Document):
 
     @property
     def direct_time_s(self) -> float:
-        """The time to arrive along the route at cruise speed, in still water."""
-        return self.sailing_time_s(
-            [(each.east_m, each.north_m) for each in (self.own, *self.route)], self.own.speed_mps
-        )
+        """The time to arrive along the route at its speeds, in still water, with its holds and lead-ins."""
+        return self.sailing_time_s(self.own, self.route)
 
-    def sailing_time_s(self, corners: list[tuple[float, float]], speed_mps: float) -> float:
-        """The time to arrive at the last of `corners` by way of the others, and by the shortest way round any land."""
-        length_m = sum(map(math.dist, corners, corners[1:]))
-        if self.area or self.chart:
-            from rlca.simulation.waters import length_by_water_m
+    def sailing_time_s(self, boat: OwnShip | Target, route: list[Waypoint]) -> float:
+        """The time for a boat to arrive by way of each waypoint, and by the shortest way round any land."""
+        if not (self.area or self.chart):
+            return _direct_time_s(boat, route)
+        from rlca.simulation.waters import length_by_water_m
 
-            length_m = length_by_water_m(self, corners)
-        return (length_m - ARRIVAL_RADIUS_M) / speed_mps
+        return _direct_time_s(boat, route, lambda start, goal: length_by_water_m(self, [start, goal]))
 
     @property
     def time_limit_s(self) -> float:
@@ -198,9 +205,17 @@ class Scenario(Document):
         return time_limit_s(self.direct_time_s)
 
 
-def _direct_time_s(boat: OwnShip | Target, route: list[Waypoint]) -> float:
+def _direct_time_s(
+    boat: OwnShip | Target, route: list[Waypoint], length_m: Callable[[Any, Any], float] = math.dist
+) -> float:
     corners = [(boat.east_m, boat.north_m), *((corner.east_m, corner.north_m) for corner in route)]
-    return (sum(map(math.dist, corners, corners[1:])) - ARRIVAL_RADIUS_M) / boat.speed_mps
+    lengths_m = list(map(length_m, corners, corners[1:]))
+    time_s = (sum(lengths_m) - ARRIVAL_RADIUS_M) / boat.speed_mps
+    for leg, leg_m in zip(route, lengths_m, strict=True):
+        if not leg.is_plain:
+            time_s += leg_m / min(leg.speed_mps or math.inf, boat.speed_mps) - leg_m / boat.speed_mps
+            time_s += (leg.hold_s or 0.0) + LEAD_IN_S * leg.line
+    return time_s
 
 
 def time_limit_s(direct_time_s: float) -> float:

@@ -62,6 +62,8 @@ class Simulator:
         loaded = world.World([scenario], vessel, sensors, seed, lead_in_s)
         self._packed, self._state = loaded.packed, loaded.state
         self._slots = range(len(self._state.boats))
+        self.has_arrived = False
+        """Set it from each decision. A boat that holds station also orders no speed."""
         self._steps = -round(lead_in_s * STEPS_A_SECOND)
         self.placement = Placement(scenario, origin)
         self.mission, *missions = map(self._mission, self._slots)
@@ -96,7 +98,8 @@ class Simulator:
         for boat, motion, form, (rudder_rad, speed_mps) in zip(*self._state[:3], orders, strict=True):
             world.step_hull(boat, motion, form, float(rudder_rad), float(speed_mps))
         if self._steps % STEPS_A_SECOND == 0:
-            self._mark([speed_mps == 0 for _, speed_mps in orders])
+            stopping = [speed_mps == 0 for _, speed_mps in orders]
+            self._mark([self.has_arrived if self._packed.passages["has_work"][0] else stopping[0], *stopping[1:]])
         self._readings = self._read()
 
     def voyage(self, decisions: int, interventions: int) -> Voyage:
@@ -107,10 +110,10 @@ class Simulator:
 
     def _mission(self, slot: int) -> Mission:
         passage = self._packed.passages[slot]
-        waypoints = self._packed.waypoints[passage["first_waypoint"] : passage["end_waypoint"]]
-        route_deg = np.array([self.placement.to_geodetic(*corner) for corner in waypoints])
+        route = [self.scenario.route, *(target.route for target in self.scenario.targets if target.route)][slot]
+        route_deg = np.array([self.placement.to_geodetic(leg.east_m, leg.north_m) for leg in route])
         area, chart = self.scenario.area or "", chart_of(self.scenario)
-        return Mission(route_deg, float(passage["speed_mps"]), area, chart=chart).checked()
+        return Mission(route_deg, float(passage["speed_mps"]), area, chart=chart, options=tuple(route)).checked()
 
     def _listen(self) -> list[Heard]:
         """Everything heard on the straight run up to time 0."""

@@ -192,22 +192,26 @@ def place_ships(packed: PackedScenarios, world: WorldState, slot: int) -> None:
 def check_progress(packed: PackedScenarios, world: WorldState, slot: int, is_stopping: bool) -> None:
     """Call each second. A run ends at the last waypoint, having come near the others in order, or at the time limit.
 
-    It also ends if the boat `is_stopping` there, having given up a waypoint that she could not come near.
+    It also ends if the boat `is_stopping` there, having given up a waypoint that she could not come near. With
+    lines or holds, only she knows when the work is done, so then it ends when she stops.
     """
     boat, motion, waypoints = world.boats[slot], world.motions[slot], packed.waypoints
     passage = packed.passages[boat.passage]
     last = passage.end_waypoint - 1
-    is_at_end = norm(waypoints[last, 0] - motion.east_m, waypoints[last, 1] - motion.north_m) <= ARRIVAL_RADIUS_M
+    is_at_end = (
+        norm(waypoints[last].east_m - motion.east_m, waypoints[last].north_m - motion.north_m) <= ARRIVAL_RADIUS_M
+    )
     # One that is held at the start of a round trip has not made it.
     if is_stopping and is_at_end and boat.time_s > 0.25 * passage.time_limit_s:
         boat.waypoint = last
-    while not boat.arrived:
-        east_m, north_m = waypoints[boat.waypoint, 0], waypoints[boat.waypoint, 1]
+    boat.arrived |= passage.has_work and is_stopping
+    while not (boat.arrived or passage.has_work):
+        east_m, north_m = waypoints[boat.waypoint].east_m, waypoints[boat.waypoint].north_m
         radius_m, is_last = ARRIVAL_RADIUS_M, boat.waypoint == last
         if not is_last:
             is_first = boat.waypoint == passage.first_waypoint
-            from_east_m = passage.east_m if is_first else waypoints[boat.waypoint - 1, 0]
-            from_north_m = passage.north_m if is_first else waypoints[boat.waypoint - 1, 1]
+            from_east_m = passage.east_m if is_first else waypoints[boat.waypoint - 1].east_m
+            from_north_m = passage.north_m if is_first else waypoints[boat.waypoint - 1].north_m
             radius_m = max(radius_m, norm(east_m - from_east_m, north_m - from_north_m) / 4.0)
         if norm(east_m - motion.east_m, north_m - motion.north_m) > radius_m:
             break

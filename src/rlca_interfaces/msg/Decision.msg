@@ -10,8 +10,9 @@ string reason  # In plain words.
 int64 target_id  # 0: none.
 string rule  # Of the COLREGs, such as "15".
 int64 waypoint  # The one being steered for, from 0.
-bool arrived
+bool arrived  # The mission is finished.
 int64 given_up  # The last waypoint, from 1, that the boat could not come near. 0: none.
+Progress progress
 
 int64 action
 int64 proposed  # The policy's own choice.

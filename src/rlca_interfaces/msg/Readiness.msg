@@ -4,3 +4,4 @@ string run_id  # The start of a graph that this belongs to. Leave it empty in yo
 string[] objections  # Its reasons not to follow the route.
 bool inside_area
 float64 clearance  # The nearest ship's range over her safe distance.
+bool can_resume  # Whether this mission has been begun and not finished, also before a restart.

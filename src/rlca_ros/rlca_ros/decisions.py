@@ -1,5 +1,7 @@
 """The core's Decision as a message. The way back, which bags need too, is in `rlca.recording.decisions`."""
 
+from dataclasses import asdict
+
 from rlca.decision.answers import Decision
 from rlca.recording.decisions import ARRAYS, PLAIN
 from rlca_interfaces import msg
@@ -13,6 +15,7 @@ def to_decision_message(decision: Decision, traffic: msg.Traffic) -> msg.Decisio
         time_s=traffic.own.time_s,
         origin=traffic.origin,
         order=to_message(msg.Order, decision.order),
+        progress=msg.Progress(**asdict(decision.progress)),
         **{name: getattr(decision, name) for name in PLAIN},
         **{name: getattr(decision, name).tolist() for name in ARRAYS},
     )
