@@ -25,7 +25,8 @@ _LINE_ROOM_M = 7.0
 @kernel
 def start_path(path: Record) -> None:
     path.goal_east_m = path.goal_north_m = path.left_m = math.nan
-    path.count, path.is_planning, path.has_no_way, path.is_stalled = 0, False, False, False
+    path.count = path.next = 0
+    path.is_planning = path.has_no_way = path.is_stalled = False
 
 
 @kernel

@@ -4,7 +4,7 @@ import math
 
 from rlca.compiled import kernel
 from rlca.geometry import norm
-from rlca.navigation.route_cost import leg_cost, set_end
+from rlca.navigation.route_cost import OPEN_WATER_M, leg_cost, set_end
 from rlca.navigation.route_search import EAST, FOUND, NORTH, PARENT, SEARCHING, TOO_LARGE, TREE, grow, start_tree
 from rlca.navigation.route_smoothing import LINE, MOST_POINTS, improve, straighten
 from rlca.navigation.shore import Shores
@@ -33,7 +33,10 @@ def start_plan(
     points, planning.line.count = planning.line.points, 2
     points[0, 0], points[0, 1], points[1, 0], points[1, 1] = east_m, north_m, goal_x, goal_y
     most = _STRAIGHT_ENOUGH * norm(goal_x - east_m, goal_y - north_m) + _STRAIGHT_ENOUGH_M
-    if leg_cost(terms, shores, east_m, north_m, goal_x, goal_y, most) <= most:
+    terms.ample_m = max(shores.grids[terms.water].ample_m, terms.room_m)
+    is_straight = leg_cost(terms, shores, east_m, north_m, goal_x, goal_y, most) <= most
+    terms.ample_m = terms.ample_m if is_straight else OPEN_WATER_M
+    if is_straight:
         planning.outcome, planning.sweep = FOUND, _SWEEPS
     else:
         planning.outcome, planning.sweep, planning.cursor = SEARCHING, 0, 0

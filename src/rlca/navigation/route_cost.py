@@ -4,16 +4,17 @@ import math
 
 from rlca.compiled import kernel
 from rlca.geometry import clamp, closest_within, norm, wrap
-from rlca.navigation.shore import Shores, clearance_at
+from rlca.navigation.shore import Shores, clearance_at, nearest_edge
 from rlca.navigation.zones import in_fairway, in_lane
 from rlca.state import Floats, Record, layout
 
 MOST_SHIPS = 48
-LEAST_ROOM_M, ROOM_M = 10.0, 15.0
-"""A route never comes nearer a danger than the first, and keeps the second wherever the water allows."""
+LEAST_ROOM_M, ROOM_M, OPEN_WATER_M = 10.0, 15.0, 80.0
+"""A route never comes nearer a danger than the first, keeps the second wherever the water allows, and up to the third
+where that costs little."""
 
 TERMS = layout(
-    "least_m room_m radius_m speed_mps drift_east_mps drift_north_mps",
+    "least_m room_m ample_m radius_m speed_mps drift_east_mps drift_north_mps",
     ends=("f8", (2, 3)),
     at_rest=("f8", (MOST_SHIPS, 5)),
     ships="i8",
@@ -26,13 +27,13 @@ the start and the goal. The first `ships` rows of `at_rest` each have a line, as
 the distance to keep from it. `samples` counts the work done. With `length_only`, only `least_m` matters."""
 
 # Each is the cost of a metre, beyond the metre itself.
-_NEAR_SHORE_M2, _OPEN_WATER_M = 160.0, 100.0  # 0.7 at 15 m from a danger, 0.16 at 30 m, and 0.03 at 60 m.
+_NEAR_SHORE_M2 = 160.0  # 0.7 at 15 m from a danger, 0.15 at 30 m, and 0.02 at 60 m.
 _CRAMPED, _TOO_NEAR = 0.6, 200.0  # For each metre short of the room, and of the least room.
 _IN_FAIRWAY, _CROSSING_FAIRWAY, _WRONG_SIDE = 0.08, 1.2, 3.0
 _CROSSING_LANE, _AGAINST_LANE, _BESIDE_LANE = 0.15, 6.0, 0.3
 _IN_DOMAIN, _NEAR_SHIP = 40.0, 0.6
 
-_BESIDE_FAIRWAY_M, _BESIDE_LANE_M = 25.0, 100.0
+_EDGE_M, _BESIDE_FAIRWAY_M, _BESIDE_LANE_M = 3.0, 25.0, 100.0
 _FAIRWAY_SPACING_M, _LANE_SPACING_M, _SHIP_SPACING_M, _WIDEST_SPACING_M = 25.0, 50.0, 12.0, 5000.0
 _SHIP_ROOM_M = 35.0
 _SAMPLE_SHARE = 0.6
@@ -44,7 +45,7 @@ CORNER_M, _PLAIN_CORNER_M = 12.0, 0.3
 def set_terms(terms: Record, water: int, radius_m: float, speed_mps: float) -> None:
     """The terms that the boat sails by, in still water."""
     terms.water, terms.radius_m, terms.speed_mps, terms.length_only = water, radius_m, speed_mps, False
-    terms.least_m, terms.room_m = LEAST_ROOM_M, ROOM_M
+    terms.least_m, terms.room_m, terms.ample_m = LEAST_ROOM_M, ROOM_M, OPEN_WATER_M
     terms.drift_east_mps = terms.drift_north_mps = 0.0
 
 
@@ -77,16 +78,14 @@ def cost_at(
         cost += _TOO_NEAR * max(_BETWEEN_SAMPLES * least_room(terms, east_m, north_m) - clear_m, 0.0)
     if terms.length_only:
         return cost, spacing_m
-    cost += max(_NEAR_SHORE_M2 / max(clear_m, 5.0) ** 2 - _NEAR_SHORE_M2 / _OPEN_WATER_M**2, 0.0)
+    cost += max(_NEAR_SHORE_M2 / max(clear_m, 5.0) ** 2 - _NEAR_SHORE_M2 / terms.ample_m**2, 0.0)
     cost += _CRAMPED * max(terms.room_m + 1.0 - clear_m, 0.0)
     for zone in range(shores.grids[terms.water].first_zone, shores.grids[terms.water].end_zone):
         inside_m, flow_rad = clearance_at(shores, zone, east_m, north_m), shores.grids[zone].flow_rad
         if math.isnan(flow_rad):
             spacing_m = min(spacing_m, max(abs(inside_m), _FAIRWAY_SPACING_M))
-            cost += _IN_FAIRWAY * clamp(1.0 + inside_m / _BESIDE_FAIRWAY_M, 0.0, 1.0)
-            if inside_m > 0.0:
-                crossing, wrong_side = in_fairway(shores, zone, east_m, north_m, x, y)
-                cost += _CROSSING_FAIRWAY * crossing + _WRONG_SIDE * wrong_side
+            if inside_m > -_BESIDE_FAIRWAY_M:
+                cost += _fairway_cost(shores, zone, east_m, north_m, inside_m, x, y)
         else:
             spacing_m = min(spacing_m, max(abs(inside_m), _LANE_SPACING_M))
             if inside_m > -_BESIDE_LANE_M:
@@ -100,6 +99,20 @@ def cost_at(
             cost += _NEAR_SHIP * (1.0 - max(room_m, 0.0) / _SHIP_ROOM_M) ** 2
             cost += _IN_DOMAIN * clamp((3.0 - room_m) / 10.0, 0.0, 3.0)
     return cost, spacing_m
+
+
+@kernel
+def _fairway_cost(
+    shores: Shores, zone: int, east_m: float, north_m: float, inside_m: float, x: float, y: float
+) -> float:
+    """It fades outside the edge, since a boat that runs along that is soon inside."""
+    if inside_m < _EDGE_M:
+        x_m, y_m = nearest_edge(shores, zone, east_m, north_m)
+        step = (inside_m - _EDGE_M) / (inside_m + math.copysign(1e-6, inside_m))
+        east_m, north_m = east_m + x_m * step, north_m + y_m * step
+    crossing, wrong_side = in_fairway(shores, zone, east_m, north_m, x, y)
+    share = min(1.0 + inside_m / _BESIDE_FAIRWAY_M, 1.0) ** 2
+    return share * (_IN_FAIRWAY + _CROSSING_FAIRWAY * crossing + _WRONG_SIDE * wrong_side)
 
 
 @kernel

@@ -15,7 +15,7 @@ from rlca.geometry import closest_within, norm
 from rlca.state import Floats, Record, Records, layout
 
 GRID = layout(
-    "west_m south_m cell_m reach_m flow_rad",
+    "west_m south_m cell_m reach_m flow_rad ample_m",
     **dict.fromkeys(("columns", "rows", "first_cell", "first_zone", "end_zone"), "i8"),
     is_bounded="?",
     is_zone="?",
@@ -23,6 +23,7 @@ GRID = layout(
 """One water's grid. Beyond it lies open sea, unless the water `is_bounded`.
 
 Its fairways and lanes are grids too, from `first_zone` to `end_zone`. A lane has a `flow_rad`; a fairway's is NaN.
+A straight leg that keeps `ample_m` from the edge is sailed as it was drawn.
 """
 
 CELL = np.dtype([("bound_m", "f4"), ("first", "i4"), ("end", "i4")])
@@ -58,7 +59,7 @@ def make_shore(segments: Floats, is_bounded: bool, reach_m: float = _REACH_M) ->
     reach_m = max(reach_m, cell_m)
     border_m = reach_m + 2.0137 * cell_m  # The odd part keeps edges at round numbers off the cells' centres.
     columns, rows = np.ceil((high - low + 2 * border_m) / cell_m).astype(int)
-    grids = np.array([(*(low - border_m), cell_m, reach_m, 0.0, columns, rows, 0, 0, 0, is_bounded, False)], GRID)
+    grids = np.array([(*(low - border_m), cell_m, reach_m, 0.0, 0.0, columns, rows, 0, 0, 0, is_bounded, False)], GRID)
 
     cells, crossings = np.zeros(columns * rows, CELL), np.zeros((rows, columns), np.uint8)
     _enrol(grids[0], segments, cells, np.zeros(0, np.int32))
