@@ -53,7 +53,7 @@ def sail(settings: StackSettings, speed_mps: float, seconds: int, echoes: list[E
     own = OwnShip(east_m=0, north_m=0, heading_deg=0, speed_mps=speed_mps)
     scenario, chance = Scenario(own=own, route=[Waypoint(east_m=0, north_m=2 * speed_mps * seconds)]), Random(seed)
     simulator = Simulator(scenario, settings.vessel, sensors=settings.sensors, seed=seed)
-    stack, places = Stack(settings, simulator.mission), []
+    stack, places = Stack(settings, simulator.mission), list[complex]()
     while len(places) < seconds:
         heard, time_s = simulator.readings, len(places)
         if heard.picture:

@@ -113,6 +113,14 @@ def test_a_late_report_is_carried_on_by_its_stamp(late_s):
         assert tick(fusion, time_s, line).tracks["east_m"] == approx([10 * time_s], abs=2)
 
 
+@pytest.mark.parametrize("truly_late_s", [0, 15])
+def test_a_stamp_that_jumps_is_believed_only_if_her_position_agrees(truly_late_s):
+    fusion = fused()
+    for time_s, made_s, stamp_s in ((1, 1, 1), (31, 31, 31), (61, 61 - truly_late_s, 46)):
+        line = encode.vdm_position(MMSI, *at(10 * made_s, 900), 10, 90, class_b=True, utc_s=stamp_s)
+        assert tick(fusion, time_s, line).tracks["east_m"] == approx([10 * time_s], abs=2)
+
+
 def test_a_stamp_that_never_changes_is_not_believed():
     fusion = fused()
     for time_s in range(11, 100, 10):
@@ -120,7 +128,7 @@ def test_a_stamp_that_never_changes_is_not_believed():
         assert tick(fusion, time_s, line).tracks["east_m"] == approx([10 * time_s], abs=2)
 
 
-@pytest.mark.parametrize(("turn", "turned_deg"), [(60, 10), (-60, -10), (4, 0), (127, 0), (-128, 0)])
+@pytest.mark.parametrize(("turn", "turned_deg"), [(60, 10), (-60, -10), (4, 0), (700, 0), (127, 0), (-128, 0)])
 def test_a_ship_goes_on_turning_at_her_reported_rate(turn, turned_deg):
     fields = {"type": 1, "mmsi": MMSI, "lat": 55, "lon": 11, "speed": 12, "course": 0, "turn": turn}
     (track,) = fused(*encode_dict(fields, sentence_type="VDM")).picture(10).tracks

@@ -104,7 +104,7 @@ def _hear(table: Table, sighting: Record, truth: Record, time_s: float) -> tuple
     if truth.status == Status.MARK:
         kind, motion = Kind.AID.value, (0.0, math.nan, math.nan, math.nan)
     place = sighting.east_m, sighting.north_m
-    measurements.measure_ais(table, time_s, time_s - sighting.made_s, place, motion, kind, np.bool_(False), is_beacon)
+    measurements.measure_ais(table, time_s, time_s - sighting.made_s, place, motion, kind, False, is_beacon)
     return measurements.BEACON_LENGTH_M if is_beacon else max(np.rint(truth.length_m), 2.0), truth.status
 
 
@@ -113,7 +113,7 @@ def _see(table: Table, sighting: Record, own: Record, time_s: float) -> tuple[fl
     """Put a radar's plot in hand. Returns the length and status that are assumed of her."""
     x_m, y_m = sighting.range_m * math.cos(sighting.bearing_rad), sighting.range_m * math.sin(sighting.bearing_rad)
     place, ours = (own.east_m + x_m, own.north_m + y_m), (own.east_m, own.north_m)
-    measurements.measure_plot(table, np.int64(_RADAR), time_s, place, (math.nan, math.nan), ours, 0.0)
+    measurements.measure_plot(table, _RADAR, time_s, place, (math.nan, math.nan), ours, 0.0)
     return measurements.PLOT_LENGTH_M, Status.POWER.value
 
 

@@ -91,7 +91,7 @@ def vdm_static(
     mmsi: int, name: str, length_m: float, *, status: int = Status.POWER, class_b: bool = False
 ) -> list[str]:
     """A ship's name and length, with her antenna amidships: type 5, or both parts of type 24 for Class B."""
-    fields = {"mmsi": mmsi, "shipname": _ais_text(name), "ship_type": _code(SHIP_TYPE, status), **_size(length_m)}
+    fields = _size(length_m) | {"mmsi": mmsi, "shipname": _ais_text(name), "ship_type": _code(SHIP_TYPE, status)}
     parts = [{"type": 24, "partno": 0}, {"type": 24, "partno": 1}] if class_b else [{"type": 5}]
     return [line for part in parts for line in encode_dict({**fields, **part}, sentence_type="VDM")]
 
@@ -99,7 +99,7 @@ def vdm_static(
 def vdm_aid(mmsi: int, name: str, lat: float, lon: float, length_m: float) -> list[str]:
     """A buoy or a beacon that is really there: type 21."""
     fields = {"type": 21, "mmsi": mmsi, "name": _ais_text(name), "lat": lat, "lon": lon, "second": 60}
-    return encode_dict({**fields, **_size(length_m)}, sentence_type="VDM")
+    return encode_dict(_size(length_m) | fields, sentence_type="VDM")
 
 
 def direction(compass_deg: float) -> str:

@@ -27,7 +27,7 @@ class Heard:
 
     def __init__(self, report: AisPosition, time_s: float, place: complex) -> None:
         self._earlier: deque[tuple[float, complex]] = deque(maxlen=_REMEMBERED)
-        self.kind, self._keeps_time = report.kind, False
+        self.kind, self._keeps_time, self._late_s = report.kind, False, 0.0
         self.latest, self._time_s, self._place = report, time_s, place
 
     def add(self, report: AisPosition, time_s: float, place: complex) -> None:
@@ -36,14 +36,21 @@ class Heard:
         self.kind = self.kind if report.kind == Kind.LONG_RANGE else report.kind
         self.latest, self._time_s, self._place = report, time_s, place
 
-    def late_s(self, report: AisPosition, utc_s: float | None) -> float:
+    def late_s(self, report: AisPosition, time_s: float, place: complex, utc_s: float | None) -> float:
         """How long ago a report was made, by its stamp. Some senders fill that with 0, or with any fixed number."""
         if report.second is None or utc_s is None:
             return 0.0
         self._keeps_time |= self.latest.second not in (None, report.second)
         is_believed = self._keeps_time or (report is self.latest and report.second != 0)
         late_s = (utc_s - report.second) % 60
-        return late_s if is_believed and late_s <= _LATEST_S else 0.0
+        late_s = late_s if is_believed and late_s <= _LATEST_S else 0.0
+        before_s, self._late_s = self._late_s, late_s
+        if late_s - before_s > _STAMP_SLACK_S and report is not self.latest:
+            # A report that is suddenly much later must also show that she ran for that much less time.
+            run_s = time_s - self._time_s - 0.5 * (late_s - before_s)
+            if abs(place - self._place) > (report.sog_mps or 0) * run_s:
+                return before_s
+        return late_s
 
     def vet(self, report: AisPosition, time_s: float, place: complex, north_rad: float) -> None:
         """Refuse a report that is worse than what we have, or fill in what it lacks. `place` is east + j north."""

@@ -23,6 +23,7 @@ JITTER_MPS = 1 * KNOT_MPS
 
 _JITTER_PLACE, _JITTER_SPEED = 2.0, 3.0  # How much worse than usual her reports then are.
 _LEAST_TURN_RADPS = math.radians(8.0) / 60.0  # Less is yawing on a steady course.
+_MOST_TURN_RADPS = math.radians(200.0) / 60.0  # Faulty indicators send the end of the scale.
 _LATE_MPS2 = 0.05
 # What rounding to AIS's units leaves, however exact the instruments.
 _LEAST_M, _LEAST_MPS, _LEAST_RAD = 0.06, 0.015, 5e-4
@@ -53,7 +54,7 @@ def measure_ais(
     if anchored and 0.0 < speed_mps < JITTER_MPS:
         course_rad = math.nan  # She will not hold it until her next report.
     is_under_way = speed_mps >= JITTER_MPS and not math.isnan(course_rad)
-    if not (is_under_way and abs(turn_radps) > _LEAST_TURN_RADPS):
+    if not (is_under_way and _LEAST_TURN_RADPS < abs(turn_radps) < _MOST_TURN_RADPS):
         turn_radps = 0.0
     if is_under_way and late_s > 0.0:
         turned_rad = max(min(turn_radps * late_s, 1.0), -1.0)

@@ -64,7 +64,7 @@ class Targets:
             _yaw(report.heading_deg, north_rad),
             math.nan if report.yaw_rate_radps is None else report.yaw_rate_radps,
         )
-        table, late_s = self.tracker.table, heard.late_s(report, utc_s)
+        table, late_s = self.tracker.table, heard.late_s(report, time_s, place, utc_s)
         is_beacon = self.beacons.name(report.mmsi) is not None
         measurements.measure_ais(
             table, time_s, late_s, (east_m, north_m), motion, int(report.kind), report.anchored, is_beacon

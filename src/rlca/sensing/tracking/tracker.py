@@ -119,7 +119,7 @@ class Tracker:
         if index >= 0 and taker != index and key[0] != AIS:  # The radar may have swapped two numbers.
             self._index[key[0], int(self.table.contacts["number"][index])] = index
             if 0 <= taker < count:
-                self._index[key] = taker
+                self._index[key], self._identities = taker, None
         return taker
 
     def _miss_m(self, key: Key) -> float:
