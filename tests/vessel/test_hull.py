@@ -76,3 +76,16 @@ def test_autopilot_settles_without_overshoot_within_the_limits(changes, speed_mp
 def test_autopilot_trims_out_an_unknown_bias():
     yaw_deg, _ = steer(LANXIN, LANXIN.model_copy(update={"rudder_offset_deg": 3.0}), 0, 300)
     assert abs(yaw_deg[-1]) < 0.1
+
+
+def test_a_hull_that_hardly_resists_a_turn_is_turned_briskly():
+    vessel = LANXIN.model_copy(update={"k_per_s": 4.0, "t_s": 15.0, "rudder_rate_degps": 15.0})
+    yaw_deg, _ = steer(vessel, vessel, 60, 60)
+    assert yaw_deg[120] > 54
+    assert yaw_deg.max() < 65
+
+
+def test_the_rudder_limit_tightens_with_the_square_of_the_speed():
+    loop, order = RudderLoop(LANXIN), blank(ORDER, steering=Steering.RUDDER, rudder_rad=1.0)
+    for speed_mps, limit_deg in (7, 35), (14, 8.75):
+        assert math.degrees(loop.steer(blank(OWN, v_east_mps=speed_mps), order, 10)) == pytest.approx(limit_deg)

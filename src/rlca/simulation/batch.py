@@ -52,7 +52,6 @@ def make_stack(world: WorldState, settings: StackSettings) -> StackState:
     )
     configure(stack.decisions, settings)
     stack.watches["conduct"] = settings.conduct.record(settings.safe_distance_m, settings.vessel.length_m)
-    stack.rudder_loops["full_rudder_speed_mps"] = settings.vessel.full_rudder_speed_mps
     return stack
 
 

@@ -13,7 +13,7 @@ from rlca.state import Record, blank, layout
 
 HULL = layout(
     "reference_speed_mps k_per_s t_s alpha_s2_per_rad2 rudder_limit_rad rudder_rate_radps rudder_lag_s"
-    " rudder_offset_rad speed_lag_s length_m"
+    " rudder_offset_rad speed_lag_s length_m full_rudder_speed_mps"
 )
 """A vessel file in the form that kernels take."""
 
@@ -99,11 +99,6 @@ class Vessel(Document):
         """The same boat, steered by this autopilot."""
         return self.model_copy(update={"autopilot": autopilot, **autopilot.stand_in()})
 
-    def rudder_limit_rad(self, speed_mps: float) -> float:
-        """The most rudder allowed at a speed. Sideways acceleration goes as speed² × angle, and this caps it."""
-        tightening = (self.full_rudder_speed_mps / max(speed_mps, self.full_rudder_speed_mps)) ** 2
-        return math.radians(self.rudder_limit_deg) * tightening
-
     def steady_turn_radps(self, rudder_rad: float, speed_mps: float) -> float:
         """The rate of turn, to starboard, that a rudder angle settles to: the real root of α·r³ + r = K·δ."""
         drive = self._k_per_s(speed_mps) * (rudder_rad - math.radians(self.rudder_offset_deg))
@@ -133,6 +128,7 @@ class Vessel(Document):
             rudder_offset_rad=math.radians(self.rudder_offset_deg),
             speed_lag_s=self.speed_lag_s,
             length_m=self.length_m,
+            full_rudder_speed_mps=self.full_rudder_speed_mps,
         )
 
 

@@ -6,9 +6,9 @@ from rlca.compiled import kernel
 from rlca.geometry import clamp
 from rlca.state import Record, Steering, blank, layout
 from rlca.vessel.description import Vessel
-from rlca.vessel.heading_control import rudder_for, tuning, water_speed
+from rlca.vessel.heading_control import rudder_for, rudder_limit, tuning, water_speed
 
-RUDDER_LOOP = layout("rudder_rad felt_rad trim_rad full_rudder_speed_mps")
+RUDDER_LOOP = layout("rudder_rad felt_rad trim_rad")
 """The last angle sent, the same as late as the hull answers it, and the angle that cancels a steady push."""
 
 _TRIM_TIME_S = 12.0
@@ -41,8 +41,7 @@ def rudder_order(
         change_rad = wanted_rad + loop.trim_rad - loop.rudder_rad
         easing_s = _EASING_S / (1.0 + (change_rad / _SMALL_RAD) ** 4)
         wanted_rad = loop.rudder_rad + change_rad * dt_s / (dt_s + easing_s + 1e-12)
-    most_rad = hull.rudder_rate_radps * dt_s
-    limit_rad = hull.rudder_limit_rad * (loop.full_rudder_speed_mps / max(speed_mps, loop.full_rudder_speed_mps)) ** 2
+    most_rad, limit_rad = hull.rudder_rate_radps * dt_s, rudder_limit(hull, speed_mps)
     loop.rudder_rad = clamp(
         loop.rudder_rad + clamp(wanted_rad - loop.rudder_rad, -most_rad, most_rad), -limit_rad, limit_rad
     )
@@ -66,7 +65,7 @@ class RudderLoop:
     """The loop of one boat."""
 
     def __init__(self, vessel: Vessel) -> None:
-        self._hull, self._loop = vessel.hull(), blank(RUDDER_LOOP, full_rudder_speed_mps=vessel.full_rudder_speed_mps)
+        self._hull, self._loop = vessel.hull(), blank(RUDDER_LOOP)
         self.reset(self._hull["rudder_offset_rad"])
 
     def reset(self, rudder_rad: float = 0.0) -> None:
