@@ -80,7 +80,7 @@ def test_two_boats_keep_their_tracks_when_the_radar_swaps_their_numbers(apart_m)
         numbers = (2, 1) if time_s >= 80 else (1, 2)
         picture = tick(fusion, time_s, *(noisy_echo(rng, *each) for each in zip(numbers, boats, strict=True)))
         assert time_s < 60 or list(map(velocity, picture.tracks)) == approx([3, -3], abs=0.5)
-    assert picture.identities == {1: (None, 2, None), 2: (None, 1, None)}
+    assert {track_id: who.radar_id for track_id, who in picture.identities.items()} == {1: 2, 2: 1}
 
 
 @pytest.mark.parametrize("with_ais", [False, True])

@@ -105,7 +105,7 @@ def test_a_radar_track_keeps_its_id_when_ais_joins_it_and_outlives_her_transpond
         lines += [encode.vdm_position(MMSI, *at(*place), 4, 90)] * (time_s in (20, 30, 40))
         picture = tick(fusion, time_s, *lines)
         assert picture.tracks[["id", "lost"]].tolist() == [(1, False)]
-    assert picture.identities == {1: (MMSI, 9, None)}
+    assert picture.identities == {1: (MMSI, 9, None, True)}
     assert picture.tracks["east_m"] == approx([place[0]], abs=5)
 
 
@@ -125,7 +125,10 @@ def test_a_target_reacquired_under_a_new_number_and_a_number_reused():
     assert tick(fusion, 20, encode.ttm_lost(1)).tracks["lost"].tolist() == [True]
     for time_s in range(24, 40, 2):
         picture = tick(fusion, time_s, echo(2, 3 * time_s, 1000))
-    assert (picture.tracks[["lost", "tentative"]].tolist(), picture.identities) == ([(0, 0)], {1: (None, 2, None)})
+    assert (picture.tracks[["lost", "tentative"]].tolist(), picture.identities) == (
+        [(0, 0)],
+        {1: (None, 2, None, True)},
+    )
     for time_s in (40, 42):
         picture = tick(fusion, time_s, echo(2, -2000, 0))
     assert picture.tracks[["lost", "tentative"]].tolist() == [(True, False), (False, True)]
@@ -153,7 +156,7 @@ def test_ships_abreast_are_each_one_track_through_noise():
                 bearing_deg = rng.gauss(math.degrees(math.atan2(east_m, north_m)), 1)
                 lines.append(encode.ttm(ship, rng.gauss(math.hypot(east_m, north_m), 5), bearing_deg))
         identities = tick(fusion, time_s, *lines).identities.values()
-        right += sorted(identities, key=str) == [(MMSI + ship, ship, None) for ship in range(8)]
+        right += sorted(identities, key=str) == [(MMSI + ship, ship, None, False) for ship in range(8)]
     assert right >= 190  # All but the seconds before each one's first AIS report.
 
 

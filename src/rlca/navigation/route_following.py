@@ -35,6 +35,7 @@ REACHED_M = 25.0  # Inside the 30 m that counts as arrival, with room for the fi
 _GIVEN_UP_M = 50.0
 _PATIENCE_S, _PROGRESS_M = 60.0, 10.0  # For so long a target may keep the boat from coming this much nearer a waypoint.
 _REJOIN_RAD = math.radians(8.0)  # Less than would read as a turn to port.
+_REJOIN_ALONE_RAD = math.radians(30.0)  # Nobody is there to read it, as after a false echo.
 _REJOIN_TIME_S = 30.0
 _QUIET_S = 20.0
 _QUIET_DISTANCES = 4.0
@@ -98,7 +99,8 @@ def follow_route(
     rejoin_rad = 0.0
     if abs(off_track_m) > 1.0:
         sight_rad = guidance.leg_yaw_rad - math.atan(off_track_m / (_REJOIN_TIME_S * guidance.wanted_mps))
-        rejoin_rad = clamp(wrap(sight_rad - direct_rad), -_REJOIN_RAD, _REJOIN_RAD)
+        most_rad = _REJOIN_ALONE_RAD if _is_alone(tracks) else _REJOIN_RAD
+        rejoin_rad = clamp(wrap(sight_rad - direct_rad), -most_rad, most_rad)
         if rejoin_rad * off_track_m > 0.0:
             rejoin_rad = 0.0  # The waypoint is the nearer aim.
     # Rejoining the track is a curve, so it waits until there is nobody to keep a straight course for.
@@ -119,14 +121,24 @@ def _is_blocked(guidance: Record, tracks: Records, encounters: Records) -> bool:
 
 
 @kernel
+def _is_alone(tracks: Records) -> bool:
+    trusted = 0
+    for track in tracks:
+        trusted += not track.tentative
+    return trusted == 0
+
+
+@kernel
 def _is_quiet(guidance: Record, own: Record, course_rad: float, tracks: Records, encounters: Records) -> bool:
-    """Whether we have no role, and this course leaves every target well clear."""
+    """Whether we have no role, and this course leaves every trusted target well clear."""
     speed_mps = guidance.wanted_mps
     vx_mps, vy_mps = speed_mps * math.cos(course_rad), speed_mps * math.sin(course_rad)
     for index in range(len(tracks)):
         track, encounter = tracks[index], encounters[index]
         if encounter.role != Role.NONE:
             return False
+        if track.tentative:
+            continue
         x_m, y_m = track.east_m - own.east_m, track.north_m - own.north_m
         span_s = guidance.to_go_m / speed_mps
         closest_m, _ = closest_within(x_m, y_m, track.v_east_mps - vx_mps, track.v_north_mps - vy_mps, span_s)
