@@ -3,8 +3,10 @@ format: 1
 task: clearance
 task_settings:
   model_format: 2
-  traffic: {weekend: 6000, regatta: 2500, mixed: 3000, convergent: 1000, ships: 300, turning: 800, passage: 500, harbour: 300, anchorage: 200}
-  held_out: {weekend: 500, regatta: 300, mixed: 300, harbour: 40}
+  traffic:
+    {weekend: 5500, regatta: 2500, mixed: 2500, convergent: 600, ships: 200, turning: 600, passage: 400, harbour: 300,
+     anchorage: 300, shore: 500}
+  held_out: {weekend: 400, regatta: 200, mixed: 200, harbour: 30}
 network: clearance
 boats: 256
 budget: {steps: 12000000}

@@ -28,6 +28,8 @@ VARIETY = layout(
 """The share of episodes with each hardship, and the spans of the factors on K, T and the rudder's rate."""
 
 _WIDEST_DISTANCE_M = 100.0
+_MOST_RUN_DISTANCES = 2.2
+_ROUGH = 2  # Among the accuracies, after ideal and realistic.
 _AGROUND_M = 4.0
 _USUAL_PASSAGE_S = 300.0
 
@@ -85,8 +87,7 @@ def step_all(
 def _begin(packed: PackedScenarios, world: WorldState, stack: StackState, training: Training, slot: int) -> None:
     """Start a passage, with a random hull, sensors and settings. Some are passages that went wrong before."""
     boat, hull, variety, watch = world.boats[slot], world.hulls[slot], training.varieties[0], stack.watches[slot]
-    boat.realistic = uniform(boat) < variety.realistic
-    world.accuracies[slot], world.hulls[slot] = training.accuracies[int(boat.realistic)], training.hulls[0]
+    world.hulls[slot] = training.hulls[0]
     if uniform(boat) < variety.other_hull:
         hull.k_per_s *= _between(boat, variety.k_low, variety.k_high)
         hull.t_s *= _between(boat, variety.t_low, variety.t_high)
@@ -104,6 +105,8 @@ def _begin(packed: PackedScenarios, world: WorldState, stack: StackState, traini
     passage, failed = int(uniform(boat) * len(packed.passages)), training.failed
     if failed[0] >= len(failed) // 8 and uniform(boat) < variety.failures:
         passage = failed[1 + int(uniform(boat) * min(failed[0], len(failed) - 1))]
+    grade = _ROUGH if packed.passages[passage].weather.outboard else int(uniform(boat) < variety.realistic)
+    boat.realistic, world.accuracies[slot] = grade > 0, training.accuracies[grade]
     # On a boat, tracks are often young when they first matter.
     lead_in_s = clamp(math.floor(LISTENING_S * (3.0 * uniform(boat) - 0.6)), 0.0, LISTENING_S) * boat.realistic
     launch(packed, world, slot, passage, lead_in_s)
@@ -155,9 +158,9 @@ def _cost_of_passing(world: WorldState, stack: StackState, training: Training, s
         miss = effective_miss(closest_m / encounter.safe_distance_m, room_gain(track, encounter.safe_distance_m))
         # A near miss is counted in seconds of her run, so a slow craft may be passed closer than a fast one.
         run_m = costs.comfort_s * norm(truth.v_east_mps, truth.v_north_mps)
-        comfort = costs.comfort_distances + min(run_m / encounter.safe_distance_m, 2.0)
+        comfort = costs.comfort_distances + min(run_m / encounter.safe_distance_m, _MOST_RUN_DISTANCES)
         depth = min(max(comfort - miss, 0.0) / (comfort - 1.0), 1.5)
-        due = costs.near * depth**2 + costs.too_close * clamp((1.15 - miss) / 0.25, 0.0, 1.0)
+        due = costs.near * depth**3 + costs.too_close * clamp((1.15 - miss) / 0.25, 0.0, 1.0)
         if due > training.charged[slot, index]:
             if miss < 1.0 and training.charged[slot, index] < costs.near + 0.6 * costs.too_close:
                 training.failed[1 + training.failed[0] % (len(training.failed) - 1)] = boat.passage

@@ -14,13 +14,14 @@ from rlca.errors import InputError
 from rlca.evaluation.scoring import score
 from rlca.learning.clearance_episode import COSTS, VARIETY, Training, step_all
 from rlca.learning.task import HELD_OUT_SEED, Evaluation, Integers, QFunction, Step, Task
-from rlca.sensing.accuracy import IDEAL, REALISTIC
+from rlca.sensing.accuracy import IDEAL, REALISTIC, ROUGH
 from rlca.simulation.batch import make_stack
 from rlca.simulation.fleet import sail
 from rlca.simulation.generate import generate
 from rlca.simulation.packing import pack
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import load_suite
+from rlca.simulation.seas import in_sea
 from rlca.simulation.world import make_world_state
 from rlca.state import ENCOUNTER, TRACK, Floats, blank
 from rlca.vessel.description import Vessel
@@ -34,10 +35,10 @@ _TRAINING_SEEDS = 2**33  # Above every seed that evaluation uses, so no training
 class Costs(Document):
     """What each thing costs."""
 
-    too_close: float = Field(default=1.2, ge=0, description="passing within the safe distance")
-    near: float = Field(default=0.3, ge=0, description="passing at it, falling to 0 at a comfortable distance")
-    comfort_distances: float = Field(default=1.3, gt=1, description="that distance, from a target at rest")
-    comfort_s: float = Field(default=5.0, ge=0, description="and as far again as she runs in this time")
+    too_close: float = Field(default=0.8, ge=0, description="passing within the safe distance")
+    near: float = Field(default=0.5, ge=0, description="passing at it, falling to 0 at a comfortable distance")
+    comfort_distances: float = Field(default=1.6, gt=1, description="that distance, from a target at rest")
+    comfort_s: float = Field(default=8.0, ge=0, description="and as far again as she runs in this time")
     aground: float = Field(default=0.3, ge=0, description="a second within 4 m of the shore")
     breach: float = Field(default=0.03, ge=0, description="a decision that breaks a duty of the COLREGs")
     delay: float = Field(default=0.004, ge=0, description="a second lost, on a passage of five minutes")
@@ -57,7 +58,8 @@ class Costs(Document):
 class Variety(Document):
     """The share of episodes with each hardship. Other hulls scale the vessel's K, T and rudder rate within spans."""
 
-    realistic: float = Field(default=0.3, ge=0, le=1)
+    realistic: float = Field(default=0.2, ge=0, le=1)
+    rough: float = Field(default=0.07, ge=0, le=1, description="a rough sea, with rough sensors")
     no_throttle: float = Field(default=0.12, ge=0, le=1)
     wider_distance: float = Field(default=0.15, ge=0, le=1, description="other distances, ranges and visibility")
     other_hull: float = Field(default=0.25, ge=0, le=1)
@@ -89,18 +91,20 @@ class ClearanceTask(Task):
             raise InputError("task_settings: traffic and suites hold no target to avoid")
         if any(target.route for scenario in scenarios for target in scenario.targets):
             raise InputError("task_settings: scenarios with steered targets can be evaluated, but not trained on")
+        is_rough = random.random(len(scenarios)) < variety.rough
+        scenarios = [in_sea(each, "rough" if rough else None) for each, rough in zip(scenarios, is_rough, strict=True)]
         packed = pack(scenarios, vessel.length_m)
         # A fast boat gets a model for her own speeds.
         speeds_mps = variety.speed_mps[0], max(variety.speed_mps[1], 1.25 * vessel.reference_speed_mps)
         new_mps = np.exp(random.uniform(np.log(speeds_mps[0]), np.log(speeds_mps[1]), len(scenarios)))
         is_own = random.random(len(scenarios)) < (vessel.reference_speed_mps > _USUAL_SPEED_MPS) / 2
         new_mps[is_own] = vessel.reference_speed_mps * random.uniform(0.6, 1.25, is_own.sum())
-        is_other = is_own | (random.random(len(scenarios)) < variety.other_speed)
+        is_other = is_own | (random.random(len(scenarios)) < variety.other_speed) & ~is_rough
         packed = packed.paced(np.where(is_other, new_mps / packed.passages["speed_mps"], 1.0))
 
         self._card = ModelCard.for_clearance(self._coverage(packed.passages["speed_mps"]), settings.model_format)
         self._actions = np.array(self._card.wiring()[0])
-        self._state = make_world_state(packed, boats, vessel, "ideal")
+        self._state = make_world_state(packed, boats, vessel, "rough")  # With room for false tracks.
         self._state.boats["random"], self._state.boats["finished"] = random.integers(2**63, size=boats), True
         self._stack = make_stack(self._state, self._sailed_with(np.asarray))
         shares = variety.model_dump(include={"realistic", "no_throttle", "other_hull", "failures"})
@@ -109,7 +113,7 @@ class ClearanceTask(Task):
         training = Training(
             np.array([vessel.hull()]),
             self._stack.watches["conduct"][:1].copy(),
-            np.array([IDEAL, REALISTIC]),
+            np.array([IDEAL, REALISTIC, ROUGH]),
             np.array([blank(VARIETY, **shares, **dict(zip(names, spans, strict=True)))]),
             np.array([blank(COSTS, **settings.costs.model_dump())]),
             self._actions,
