@@ -4,7 +4,7 @@ task: clearance
 task_settings:
   model_format: 2
   traffic:
-    {weekend: 5500, regatta: 2500, mixed: 2500, convergent: 600, ships: 200, turning: 600, passage: 400, harbour: 300,
+    {weekend: 5500, regatta: 2500, mixed: 2000, helmsmen: 1200, convergent: 600, ships: 200, turning: 600, passage: 400, harbour: 300,
      anchorage: 300, shore: 500}
   held_out: {weekend: 400, regatta: 200, mixed: 200, harbour: 30}
 network: clearance

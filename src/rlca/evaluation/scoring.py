@@ -12,10 +12,11 @@ from rlca.evaluation import pilotage, sampling
 from rlca.evaluation.duties import HOLD, SAFE_SPEED, TOO_EARLY, Judge, Leg, Ship
 from rlca.evaluation.reading import USUAL, Reading, required_distance
 from rlca.evaluation.tows import crossed_a_tow
+from rlca.simulation.helmsman import HELMSMAN, retrace, take_the_helm
 from rlca.simulation.plane import towards
 from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Scenario, Target, Waypoint
 from rlca.simulation.waters import water_of
-from rlca.state import Floats, Records, Role
+from rlca.state import Floats, Records, Role, blank
 
 _FOG_SPEED_SHARE = 2 / 3
 _SLOWING_DOWN_S = 30.0
@@ -163,7 +164,7 @@ def _opening_fixes_duties(scenario: Scenario) -> bool:
     """With one leg, open and still water, and steady targets in sight, any later risk is of the boat's own making."""
     is_disturbed = scenario.current or scenario.wind or scenario.waves or _in_fog(scenario)
     is_open = len(scenario.route) == 1 and not scenario.chart
-    return is_open and not is_disturbed and not any(target.track or target.route for target in scenario.targets)
+    return is_open and not is_disturbed and not any(t.track or t.route or t.helmsman for t in scenario.targets)
 
 
 def true_fixes(target: Target, voyage: Sailed, end_s: float) -> Floats:
@@ -172,6 +173,16 @@ def true_fixes(target: Target, voyage: Sailed, end_s: float) -> Floats:
         return np.ascontiguousarray(voyage.peers[target.id][:, :3], np.float64)
     if target.track:
         return np.array(target.track)
+    if target.helmsman:
+        velocity, helmsman, fixes = (
+            towards(target.course_deg, target.speed_mps),
+            blank(HELMSMAN),
+            np.empty((len(voyage.track), 3)),
+        )
+        motion = target.east_m, target.north_m, velocity.real, velocity.imag
+        take_the_helm(helmsman, motion, target.helmsman.habit, target.length_m)
+        retrace(helmsman, np.ascontiguousarray(voyage.track, np.float64), fixes)
+        return fixes
     end = _point(target) + towards(target.course_deg, target.speed_mps * (end_s + 1))
     return np.array([(0.0, target.east_m, target.north_m), (end_s + 1, end.real, end.imag)])
 

@@ -15,6 +15,7 @@ from rlca.simulation.scenario import Scenario
 KINDS: dict[str, Callable[..., dict[str, Any]]] = {
     "mixed": traffic.mixed,
     "turning": traffic.turning,
+    "helmsmen": traffic.helmsmen,
     "ships": traffic.ships,
     "convergent": traffic.convergent,
     "passage": traffic.passage,

@@ -1,4 +1,4 @@
-"""A target with a person at the helm, who alters for the boat when she thinks fit, by her own habit, and then resumes."""
+"""A target with a person at the helm, who alters for the boat by her own habit, and then resumes her course."""
 
 import math
 
@@ -11,6 +11,20 @@ HELMSMAN = layout(
     is_acting="?",
 )
 """She alters by `turn_rad` when the boat would pass within `room_m` in under `notice_s`. The rest is her state."""
+
+_DINGHY_RADPS = math.radians(8.0)
+
+
+@kernel
+def take_the_helm(
+    helmsman: Record, motion: tuple[float, float, float, float], habit: tuple[float, float, float], length_m: float
+) -> None:
+    """`motion` is her east, north and velocity at time 0, and `habit` her turn, notice and room."""
+    helmsman.east_m, helmsman.north_m, vx_mps, vy_mps = motion
+    helmsman.yaw_rad, helmsman.speed_mps = math.atan2(vy_mps, vx_mps), norm(vx_mps, vy_mps)
+    helmsman.turn_rad, helmsman.notice_s, helmsman.room_m = habit
+    helmsman.rate_radps = _DINGHY_RADPS * min(12.0 / length_m, 1.0)
+    helmsman.time_s, helmsman.altered_rad, helmsman.is_acting = 0.0, 0.0, False
 
 
 @kernel
@@ -30,7 +44,9 @@ def react(helmsman: Record, time_s: float, boat_east_m: float, boat_north_m: flo
         else:
             helmsman.is_acting = 0.0 < tcpa_s < helmsman.notice_s and miss_m < helmsman.room_m
         most_rad = helmsman.rate_radps * dt_s
-        helmsman.altered_rad += clamp(helmsman.turn_rad * helmsman.is_acting - helmsman.altered_rad, -most_rad, most_rad)
+        helmsman.altered_rad += clamp(
+            helmsman.turn_rad * helmsman.is_acting - helmsman.altered_rad, -most_rad, most_rad
+        )
     helmsman.time_s, helmsman.boat_east_m, helmsman.boat_north_m = time_s, boat_east_m, boat_north_m
     yaw_rad = helmsman.yaw_rad + helmsman.altered_rad
     return helmsman.speed_mps * math.cos(yaw_rad), helmsman.speed_mps * math.sin(yaw_rad)

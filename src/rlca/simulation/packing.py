@@ -30,11 +30,12 @@ PASSAGE = layout(
 `water` is her place among the `shores`, which scenarios share. She `has_work` if any leg is more than a place."""
 
 SHIP = layout(
-    "east_m north_m v_east_mps v_north_mps length_m rest_yaw_rad",
+    "east_m north_m v_east_mps v_north_mps length_m rest_yaw_rad turn_rad notice_s room_m",
     **dict.fromkeys(("id", "status", "first_point", "end_point"), "i8"),
     peer="i8",
 )
-"""A target: on a steady course, on a timed track of `track_points`, or the boat of passage `peer` (−1: none)."""
+"""A target: on a steady course, on a timed track of `track_points`, or the boat of passage `peer` (−1: none).
+One with a `notice_s` has a helmsman."""
 
 OWN_ID = 10**9
 """The id under which steered targets see the scenario's own ship. No scenario may use it."""
@@ -82,7 +83,7 @@ def pack(scenarios: Sequence[Scenario], own_length_m: float) -> PackedScenarios:
         peers = {target.id: len(passages) + place for place, target in enumerate(steered, 1)}
         traffic = [_ship(target, track_points, peers.get(target.id, -1)) for target in scenario.targets]
         if steered:
-            traffic.append((0, 0, 0, 0, own_length_m, math.nan, OWN_ID, Status.POWER, 0, 0, len(passages)))
+            traffic.append((0, 0, 0, 0, own_length_m, math.nan, 0, 0, 0, OWN_ID, Status.POWER, 0, 0, len(passages)))
         current = _velocity(scenario.current.towards_deg, scenario.current.speed_mps) if scenario.current else (0, 0)
         boats: list[tuple[int, OwnShip | Target, float, float, list[Waypoint]]]
         boats = [(0, own, own.heading_deg, own.speed_mps, scenario.route)]
@@ -118,6 +119,7 @@ def _ship(target: Target, track_points: list[tuple[float, float, float]], peer: 
         *motion,
         target.length_m,
         rest_yaw_rad,
+        *(target.helmsman.habit if target.helmsman else (0, 0, 0)),
         target.id,
         Status[target.status.upper()],
         first_point,

@@ -83,6 +83,18 @@ class Waves(Document):
     period_s: float = Field(default=4.0, ge=1, le=30)
 
 
+class Helmsman(Document):
+    """How a target on a steady course reacts to the boat."""
+
+    turn_deg: float = Field(ge=-180, le=180, description="her alteration, positive to starboard")
+    tcpa_s: float = Field(gt=0, le=3600, description="how long before the closest point she makes it")
+    dcpa_m: float = Field(default=60.0, gt=0, le=10_000, description="how near the boat must be due to pass")
+
+    @property
+    def habit(self) -> tuple[float, float, float]:
+        return -math.radians(self.turn_deg), self.tcpa_s, self.dcpa_m
+
+
 class Target(Document):
     """A ship on a steady course, on a timed `track`, or steered along a `route` by the same policy as the boat."""
 
@@ -97,6 +109,7 @@ class Target(Document):
     name: Name | None = None
     track: list[tuple[Seconds, Metres, Metres]] | None = Field(default=None, min_length=1, max_length=MAX_TRACK_POINTS)
     route: list[Waypoint] | None = Field(default=None, min_length=1, max_length=MAX_WAYPOINTS)
+    helmsman: Helmsman | None = None
 
     @field_validator("status", mode="before")
     @classmethod
@@ -117,6 +130,8 @@ class Target(Document):
     def _moves_one_way(self) -> Self:
         if self.track and self.route:
             raise ValueError("has both a track and a route: give one")
+        if self.helmsman and (self.track or self.route):
+            raise ValueError("a helmsman needs a steady course, and no track or route")
         if not self.track:
             for field in ("east_m", "north_m"):
                 if field not in self.model_fields_set:

@@ -11,6 +11,7 @@ from rlca.geometry import norm
 from rlca.sensing.accuracy import ACCURACY, BY_NAME
 from rlca.simulation import outboard
 from rlca.simulation.chance import noise, uniform
+from rlca.simulation.helmsman import HELMSMAN, react, take_the_helm
 from rlca.simulation.packing import PackedScenarios, pack
 from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Scenario
 from rlca.simulation.weather import SEA, advance_weather, start_weather, swing_at
@@ -42,6 +43,7 @@ TRUTH = layout(
     status="i8",
     track_point="i8",
     present="?",
+    helmsman=HELMSMAN,
 )
 """A target as she really is. One on a timed track is absent outside its span."""
 
@@ -109,6 +111,9 @@ def launch(packed: PackedScenarios, world: WorldState, slot: int, passage: int, 
             ship.first_point,
         )
         truth.rest_yaw_rad = ship.rest_yaw_rad
+        if ship.notice_s > 0.0:
+            start_motion = ship.east_m, ship.north_m, ship.v_east_mps, ship.v_north_mps
+            take_the_helm(truth.helmsman, start_motion, (ship.turn_rad, ship.notice_s, ship.room_m), ship.length_m)
     approach(packed, world, slot, 0.0 - lead_in_s)
 
 
@@ -169,6 +174,10 @@ def place_ships(packed: PackedScenarios, world: WorldState, slot: int) -> None:
             truth.present = peer.time_s >= time_s or not peer.finished
             truth.east_m, truth.north_m = motion.east_m, motion.north_m
             truth.v_east_mps, truth.v_north_mps = ground_velocity(peer, motion)
+        elif ship.notice_s > 0.0:
+            motion = world.motions[slot]
+            truth.v_east_mps, truth.v_north_mps = react(truth.helmsman, time_s, motion.east_m, motion.north_m)
+            truth.present, truth.east_m, truth.north_m = True, truth.helmsman.east_m, truth.helmsman.north_m
         elif ship.end_point > ship.first_point:
             track_points = packed.track_points
             truth.present = track_points[ship.first_point, 0] <= time_s <= track_points[ship.end_point - 1, 0]

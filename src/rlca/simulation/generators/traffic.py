@@ -102,6 +102,20 @@ def turning(rng: Random) -> Fields:
     return mixed(rng, turns=True)
 
 
+def helmsmen(rng: Random) -> Fields:
+    """As `mixed`, but each target under way reacts to the boat: early or late, by much or little, and some to port."""
+    fields = mixed(rng)
+    for target in fields["targets"]:
+        if target["speed_mps"] and rng.random() < 0.85:
+            distance_m = clearance_m(target["length_m"])
+            target["helmsman"] = {
+                "turn_deg": round(rng.uniform(15, 70) * rng.choice((1, 1, -1))),
+                "tcpa_s": round(20 * 7 ** rng.random() * (distance_m / SAFE_DISTANCE_M) ** 0.7),
+                "dcpa_m": round(distance_m * rng.uniform(1, 3)),
+            }
+    return fields
+
+
 def ships(rng: Random) -> Fields:
     """One to three ships of 30 to 400 m, 10 to 30 minutes from a collision, each type of encounter equally likely."""
     own = draw_own(rng)
