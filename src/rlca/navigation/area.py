@@ -10,6 +10,7 @@ from rlca.errors import InputError
 from rlca.navigation.chart import NOTHING, Chart, polygons_of
 from rlca.navigation.shore import Shores, join_shores, make_shore
 from rlca.navigation.zones import NARROW_M
+from rlca.sensing.frame import LocalFrame
 from rlca.state import Floats
 
 _OCEAN = shapely.box(-1e8, -1e8, 1e8, 1e8)
@@ -32,6 +33,8 @@ class Area:
         chart: Chart | None = None,
     ) -> None:
         self.name, self.chart, self.is_bounded = name, chart, bool(operating or chart)
+        self.frame: LocalFrame | None = None
+        """The frame that it was laid in, where that is known."""
         known = chart or Chart(NOTHING)
         self.land, self.fairways, self.lanes, self.marks = known.land, known.fairways, known.lanes, known.marks
         keep_out = keep_out if known.prohibited.is_empty else [*keep_out, known.prohibited]

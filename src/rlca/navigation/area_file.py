@@ -25,9 +25,14 @@ def load_area(source: str | Path | GeoJson, to_local: ToLocal, chart: Chart | No
 
 def lay_area(area: GeoJson | None, chart: Chart | None, frame: LocalFrame) -> Area | None:
     """The water that an area, a chart or both leave."""
-    if area:
-        return load_area(area, frame.to_local, chart)
-    return chart and Area([], [], chart.name, chart.laid(frame.to_local))
+    water = (
+        load_area(area, frame.to_local, chart)
+        if area
+        else chart and Area([], [], chart.name, chart.laid(frame.to_local))
+    )
+    if water:
+        water.frame = frame
+    return water
 
 
 recent_area = lru_cache(maxsize=4)(lay_area)

@@ -44,6 +44,8 @@ class Review:
                 self.book.note(time_s, "the fusion node started again", "fault")
         if self._frame and "decision" in tick.setups:
             mission = tick.setups["decision"].mission()
+            if mission.chart:
+                self.book.facts["Chart"] = ", ".join(mission.chart.sources)
             self.book.change_plan(mission.route(self._frame), mission.area(self._frame))
         decision = tick.decision if self._run.has_decisions else today.decision
         if self._starts and self._frame and picture.frame:

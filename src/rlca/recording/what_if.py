@@ -12,6 +12,7 @@ from rlca.assessment.simulated_run import SimulatedRun
 from rlca.colregs.roles import ACTION_DISTANCES, UNDER_WAY_MPS
 from rlca.decision.settings import StackSettings
 from rlca.errors import InputError
+from rlca.recording.cut_water import run_that_ends_afloat_m, water_fields
 from rlca.simulation.plane import compass
 from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Current, OwnShip, Scenario, Target, Waypoint, time_limit_s
 from rlca.simulation.scenarios import save_scenario
@@ -69,7 +70,12 @@ def cut_out(book: Logbook, passage: Passage) -> Scenario:
 
     until_s = passage.closest_elapsed_s + max(2 * action_s, _APPROACH_S)
     run_m = cruise_mps * (until_s - start["elapsed_s"])
-    route = _shortened(_route_ahead(book, entries[elapsed_s <= until_s], first) - origin, run_m)
+    ahead = _route_ahead(book, entries[elapsed_s <= until_s], first)
+    water = [None, *(plan.area for plan in book.plans() if plan.entry <= first)][-1]
+    # Where a person had steered her out of her water, it cannot bind the policy either.
+    if water := water if water and water.contains(origin.real, origin.imag) else None:
+        run_m = run_that_ends_afloat_m(water, np.append(origin, ahead), run_m)
+    route = _shortened(ahead - origin, run_m)
     if abs(route[-1]) <= 2 * ARRIVAL_RADIUS_M:
         raise InputError(f"{book.title}: the boat had nowhere to go when she met {passage.label}")
     end_s = time_limit_s(run_m / cruise_mps)
@@ -92,6 +98,7 @@ def cut_out(book: Logbook, passage: Passage) -> Scenario:
         route=[Waypoint(east_m=round(corner.real, 1), north_m=round(corner.imag, 1)) for corner in route],
         current=current if abs(drift) >= _LEAST_CURRENT_MPS else None,
         targets=list(filter(None, ships)),
+        **(water_fields(water, origin, route) if water else {}),
     )
 
 

@@ -21,8 +21,11 @@ from rlca.decision.settings import StackSettings
 from rlca.decision.stage import DecisionStage, warm_up
 from rlca.errors import InputError
 from rlca.helm.memory import DecisionMemory, recall_decision, remember
+from rlca.navigation.chart import Chart
+from rlca.navigation.chart_file import load_chart
 from rlca.navigation.mission import Mission
 from rlca.navigation.route_file import load_route
+from rlca.sensing.frame import LocalFrame
 from rlca.state import ENCOUNTER, OWN, TRACK
 from rlca.vessel.description import load_vessel
 from rlca_interfaces import msg, srv
@@ -47,6 +50,8 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         recalled = self._memory_file and recall_decision(self._memory_file, settings.run_id)
         self._memory = recalled or DecisionMemory(launch=settings.run_id, route=settings.route, policy=settings.policy)
         self._decider: DecisionStage | None = None
+        self._chart: Chart | None = None
+        self._origin: tuple[float, float] | None = None
         self._mission: msg.Mission | None = None
         self._unanswered: msg.Assessment | None = None
         self._error: InputError | None = None
@@ -63,7 +68,7 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         self.listen(topics.HELM_STATUS, self._see_helm)
         self.listen(topics.ASSESSMENT, self._decide)
         self._swaps = SlowServices(self)
-        self._offer_swap("route", _with_route)
+        self._offer_swap("route", self._with_route)
         self._offer_swap("policy", _with_policy)
         self.create_wall_timer(_READINESS_PERIOD_S, self._say_readiness)
 
@@ -74,8 +79,9 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         settings, memory = self.settings, self._memory
         try:
             route_deg = load_route(memory.route) if memory.route else None
-            mission = Mission(route_deg, settings.speed_mps, settings.area, join=True).checked()
             vessel, policy = load_vessel(settings.vessel), load_policy(memory.policy)
+            self._chart = load_chart(settings.chart, vessel) if settings.chart else None
+            mission = self._on_the_chart(Mission(route_deg, settings.speed_mps, settings.area, join=True))
             stack_settings = StackSettings(vessel, policy, settings.guard, settings.throttle)
             stack_settings = warm_up(stack_settings.in_visibility(settings.visibility))
         except InputError as error:
@@ -107,6 +113,16 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
 
     on_shutdown = on_cleanup
 
+    def _on_the_chart(self, mission: Mission) -> Mission:
+        """Checked, and with its water laid in the pictures' frame already, so that no decision waits for that."""
+        mission = replace(mission, chart=self._chart and self._chart.about(mission.route_deg)).checked()
+        if water := mission.area(LocalFrame(*self._origin) if self._origin else None):
+            water.shore  # noqa: B018
+        return mission
+
+    def _with_route(self, settings: StackSettings, mission: Mission, name: str) -> _InUse:
+        return settings, self._on_the_chart(replace(mission, route_deg=load_route(name), join=True))
+
     def _take_mission(self, mission: msg.Mission) -> None:
         if self._decider is None:
             self._mission = mission
@@ -115,7 +131,7 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             if len(mission.lat_deg) != len(mission.lon_deg):
                 raise InputError("its latitudes and longitudes differ in number")
             route_deg = np.column_stack([mission.lat_deg, mission.lon_deg])
-            checked = Mission(route_deg, mission.speed_mps, self.settings.area).checked()
+            checked = self._on_the_chart(Mission(route_deg, mission.speed_mps, self.settings.area))
         except InputError as error:
             self.get_logger().error(f"mission refused: {error}")
             return
@@ -136,8 +152,9 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             return
         own, tracks = to_record(OWN, traffic.own), to_records(TRACK, traffic.tracks)
         encounters = to_records(ENCOUNTER, assessment.encounters)
+        self._origin = traffic.origin.lat_deg, traffic.origin.lon_deg
         try:
-            decision = decider.decide(own, tracks, encounters, (traffic.origin.lat_deg, traffic.origin.lon_deg))
+            decision = decider.decide(own, tracks, encounters, self._origin)
         except InputError as error:
             self.get_logger().error(f"assessment skipped: {error}", throttle_duration_sec=10)
             return
@@ -164,11 +181,14 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
     def _send_setup(self, decider: DecisionStage, traffic: msg.Traffic) -> None:
         mission, model = decider.mission, decider.settings.policy.path
         assert mission is not None and mission.route_deg is not None
-        area = Path(mission.area_file) if mission.area_file else None
+        # The water is recorded as it was read, whatever has become of its files.
+        area, chart = mission.area_geojson, mission.chart
+        water = {"area": area and area.text.encode(), "chart": chart and chart.to_bytes()}
         self.send_setup(
             traffic.own.time_s,
             traffic.tick,
-            {"model": model, "vessel": resources.find("vessel", self.settings.vessel), "area": area},
+            {"model": model, "vessel": resources.find("vessel", self.settings.vessel), **water},
+            charts=chart.sources if chart else (),
             policy=self._memory.policy,
             route_deg=mission.route_deg[decider.laid_from :].tolist(),
             cruise_mps=mission.cruise_mps,
@@ -212,10 +232,6 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         memory, self._memory = self._memory, self._memory.model_copy(update=changes)
         if self._memory_file and self._memory != memory:
             remember(self._memory_file, self._memory)
-
-
-def _with_route(settings: StackSettings, mission: Mission, name: str) -> _InUse:
-    return settings, replace(mission, route_deg=load_route(name), join=True).checked()
 
 
 def _with_policy(settings: StackSettings, mission: Mission, name: str) -> _InUse:

@@ -51,12 +51,14 @@ class RiskParameters(VesselParameters, Conduct):
     safe_distance_m: float = Field(
         defaults.SAFE_DISTANCE_M, ge=1, le=5000, description="the safe distance from a small craft; ships get more"
     )
+    confined: bool = Field(False, description="whether distances are kept from ships' hulls; a chart turns it on")
 
 
 class DecisionParameters(PolicyParameters, Visibility, Remembering):
     route: str = Field("", description="a GPX or GeoJSON file")
     missions: bool = Field(True, description="whether a route may also come on the mission topic")
     area: str = Field("", description="a GeoJSON file with the operating area and any keep-out polygons")
+    chart: str = Field("", description="an S-57 cell, a folder or zip of cells, or GeoJSON; it can serve as the area")
     speed_mps: float = Field(TRIAL_SPEED_MPS, ge=0.5, le=50, description="the cruise speed along a route file")
     autostart: bool = Field(True, description="whether to configure and activate without a lifecycle manager")
 

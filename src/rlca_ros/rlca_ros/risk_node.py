@@ -17,7 +17,8 @@ class RiskNode(Stage[RiskParameters]):
     def __init__(self, **options: Any) -> None:
         super().__init__("risk", RiskParameters, **options)
         settings, conduct = self.settings, Conduct().changed(dict(self.settings))
-        self._assessor = Assessor(settings.safe_distance_m, load_vessel(settings.vessel).length_m, conduct)
+        length_m = load_vessel(settings.vessel).length_m
+        self._assessor = Assessor(settings.safe_distance_m, length_m, conduct, settings.confined)
         self._last: Traffic | None = None
         self._assessments = self.publisher(topics.ASSESSMENT)
         self.listen(topics.TRAFFIC, self._assess)

@@ -95,12 +95,15 @@ class Stage(Node, Generic[Settings]):
             )
             self._diagnostics.publish(DiagnosticArray(header=header(time_s), status=[status]))
 
-    def send_setup(self, time_s: float, tick: int, files: Mapping[str, Path | None], **more: object) -> None:
+    def send_setup(self, time_s: float, tick: int, files: Mapping[str, Path | bytes | None], **more: object) -> None:
         """Tell recorders the parameters, `more` settings and files (by kind) that hold from `tick` on."""
         message = Setup(node=self.get_name(), version=__version__, tick=tick)
         message.settings = json.dumps(self.settings.model_dump(mode="json") | more)
         for kind, path in files.items():
-            if path is not None:
+            if isinstance(path, bytes):
+                message.files.append(File(kind=kind, name=kind))
+                message.files[-1].content.frombytes(path)
+            elif path is not None:
                 file = File(kind=kind, name=packed.name(path).name)
                 with packed.open_file(path) as content:
                     file.content.frombytes(content.read())

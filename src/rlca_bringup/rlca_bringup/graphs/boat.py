@@ -10,6 +10,7 @@ from pydantic import Field
 from rlca.errors import InputError
 from rlca.helm.gear.opening import check_simulated, check_steering
 from rlca.helm.settings import BOAT_SAFE_DISTANCE_M, ROS
+from rlca.navigation.chart_file import load_chart
 from rlca.outputs import output_folder
 from rlca.sensing.nmea.links import parse_url, split_urls
 from rlca.vessel.description import load_vessel
@@ -36,6 +37,10 @@ def _prepare(plan: Plan) -> None:
     nmea = plan.settings["fusion"]["nmea"]
     if settings.traffic_link not in ("", *split_urls(nmea)):
         raise InputError(f"traffic_link: {settings.traffic_link} is not among the nmea links")
+    if chart := plan.settings["decision"]["chart"]:
+        # Read now, so that a bad chart stops the launch, and so that the node finds it in the cache at every start.
+        load_chart(chart, load_vessel(settings.vessel) if settings.vessel else None)
+        plan.settings["risk"]["confined"] = True
     check_steering(settings.steering, nmea, load_vessel(settings.vessel) if settings.vessel else None)
     if arguments.use_sim_time:
         check_simulated(settings.steering)
@@ -100,7 +105,11 @@ GRAPH = Graph(
         ),
         # A played bag could hold a mission, so routes come only from files.
         Member(
-            "decision", parameters.DecisionParameters, ("route", "area", "policy"), {"missions": False}, respawn=True
+            "decision",
+            parameters.DecisionParameters,
+            ("route", "area", "chart", "policy"),
+            {"missions": False},
+            respawn=True,
         ),
         Member("ghosts", parameters.GhostsParameters, when="ghosts", respawn=True),
         Member("markers", parameters.Parameters, when="markers", respawn=True),

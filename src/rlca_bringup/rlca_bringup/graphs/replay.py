@@ -30,6 +30,7 @@ def prepare(plan: Plan) -> None:
     fusion["vessel"] = str(recorded.file("vessel") or fusion["vessel"])
     plan.settings["risk"]["safe_distance_m"] = run.safe_distance_m
     plan.settings["risk"] |= run.conduct.model_dump()
+    plan.settings["risk"]["confined"] = bool(run.setups["risk"][0].settings.get("confined"))
     plan.settings["decision"]["visibility"] = run.conduct.visibility
     if not plan.arguments.policy and (notice := run.planner_notice()):
         raise InputError(f"{run.path}: {notice}")
@@ -39,6 +40,7 @@ def prepare(plan: Plan) -> None:
             "policy": plan.arguments.policy or setup.policy,
             "vessel": setup.vessel,
             "area": str(setup.file("area") or ""),
+            "chart": str(setup.file("chart") or ""),
             "route": "",
             "guard": setup.settings["guard"],
             "throttle": setup.settings["throttle"],

@@ -1,9 +1,12 @@
 """The simulator and the four stages, in lock-step."""
 
+from pathlib import Path
+
 from pydantic import Field
 
 from rlca.outputs import output_folder
 from rlca.simulation.scenarios import load_scenario
+from rlca.simulation.waters import as_argument, with_chart
 from rlca.vessel.description import load_vessel
 from rlca_bringup.conduct import CONDUCT_ARGUMENTS, share_conduct
 from rlca_bringup.graph import Graph, Member, Plan
@@ -18,14 +21,18 @@ class SimArguments(ConsoleArguments):
 def prepare(plan: Plan) -> None:
     """Refuse bad files once, before any node starts, and have the nodes agree whichever a parameter file named."""
     simulator, settings = plan.settings["simulator"], plan.settings
-    share_conduct(plan, load_scenario(simulator["scenario"]).visibility)
-    load_vessel(simulator["vessel"])
+    scenario = with_chart(load_scenario(simulator["scenario"]), load_vessel(simulator["vessel"]))
+    share_conduct(plan, scenario.visibility)
     simulator |= {name: settings["decision"][name] for name in ("policy", "guard", "throttle")}
     simulator["safe_distance_m"] = settings["risk"]["safe_distance_m"]
     simulator["out"] = str(output_folder(simulator["out"], simulator["scenario"]))
     # A parameter file shared with the boat must not put real instruments or its route in the scenario's place.
     settings["fusion"] |= {"sensors": simulator["sensors"], "nmea": "", "live": False}
-    settings["decision"] |= {"route": "", "area": ""}
+    water = {
+        key: as_argument(getattr(scenario, key), Path(simulator["out"], f"{key}.geojson")) for key in ("area", "chart")
+    }
+    settings["decision"] |= {"route": "", **water}
+    settings["risk"]["confined"] = bool(scenario.chart)
     if "recorder" in settings:
         settings["recorder"]["out"] = simulator["out"]
 
