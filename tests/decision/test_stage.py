@@ -180,13 +180,11 @@ def test_guard_keeps_the_boat_in_its_area_while_it_avoids(tmp_path):
     assert decisions[-1].arrived
 
 
-def test_a_route_across_a_keep_out_area_is_refused(tmp_path):
+def test_a_waypoint_in_a_keep_out_area_is_refused(tmp_path):
     water = area(tmp_path, box(100, -50, 200, 50, "keep_out"))
     assert not water.is_bounded
-    with pytest.raises(InputError, match="leg from waypoint 1 to 2"):
-        decider(BLIND, LANXIN, [(0, 0), (300, 0)], 5.0, area=water)
     with pytest.raises(InputError, match="waypoint 2 is outside"):
-        area(tmp_path, box(0, 0, 100, 100)["geometry"]).check_route(np.array([(50, 50), (150, 50)]))
+        decider(BLIND, LANXIN, [(0, 0), (150, 0)], 5.0, area=water)
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def write_figure(book: Logbook, path: Path | str) -> Path:
         _draw_own(chart, book, entries, stamps_s, span_m, colours)
     for passage, rows, colour in shown:
         _draw_target(chart, passage, rows, entries["elapsed_s"][rows["entry"]], stamps_s, span_m, colour)
-    _draw_furniture(chart, colours)
+    draw_furniture(chart, colours)
     _draw_panels([axes[name] for name in "dhb"], entries, shown, colours)
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -67,7 +67,10 @@ def _positions(rows: Records) -> Records:
 def _draw_route(chart: Axes, book: Logbook, entries: Records, colours: dict[str, str]) -> None:
     if book.route is not None and len(entries):
         east_m, north_m = zip((entries["east_m"][0], entries["north_m"][0]), *book.route, strict=True)
-        chart.plot(east_m, north_m, "--o", color=colours["route"], lw=1, mfc="none", markevery=slice(1, None))
+        style = "o" if book.planned_routes else "--o"
+        chart.plot(east_m, north_m, style, color=colours["route"], lw=1, mfc="none", markevery=slice(1, None))
+    for _, planned in book.planned_routes[:1]:
+        chart.plot(*planned.T, "--", color=colours["route"], lw=1)
 
 
 def _frame(chart: Axes, book: Logbook, entries: Records, shown: list[tuple[Passage, Records, str]]) -> float:
@@ -143,7 +146,8 @@ def _draw_target(
     _write(chart, complex(*ends[0]), wording.distance(passage.closest_m), colour, (9 * side, 5), bold=True)
 
 
-def _draw_furniture(chart: Axes, colours: dict[str, str]) -> None:
+def draw_furniture(chart: Axes, colours: dict[str, str]) -> None:
+    """Axes, a north arrow, a scale bar and any legend."""
     chart.set(xlabel="east, m", ylabel="north, m", axisbelow=True)
     chart.set_aspect("equal", adjustable="datalim")
     chart.grid(color=colours["grid"])

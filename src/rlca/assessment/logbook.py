@@ -120,6 +120,8 @@ class Logbook:
         """A recorded run's duties by target, once they are judged."""
         self.modes: list[tuple[float, str]] = []
         """Each mode of the helm, if there was one, with its time."""
+        self.planned_routes: list[tuple[int, Floats]] = []
+        """Each way that the boat planned for herself, as rows of east and north, with the entry that it holds from."""
         self.notes: list[Note] = []
         self.intents: list[Intent] = []
         self._earlier_plans: list[Waters] = []
@@ -214,7 +216,9 @@ class Logbook:
     def _enter_decision(self, entry: int, decision: Decision | None) -> tuple[float, float, float]:
         if decision is None:
             return math.nan, math.nan, math.nan
-        order = decision.order
+        order, planned = decision.order, np.reshape(decision.planned_route, (-1, 2))
+        if len(planned) and not (self.planned_routes and np.array_equal(planned, self.planned_routes[-1][1])):
+            self.planned_routes.append((entry, planned))
         yaw_rad, speed_mps = float(order["yaw_rad"]), float(order["speed_mps"])
         by_heading = order["steering"] == Steering.HEADING
         progress = int(decision.waypoint), bool(decision.arrived), int(decision.given_up)

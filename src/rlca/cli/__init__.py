@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import re
 import sys
 from collections.abc import Sequence
 
@@ -13,6 +14,7 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "sim": ("sim", "Sail one scenario, NMEA included, and write its track and report"),
     "replay": ("replay", "Run a bag or an NMEA log through fusion, risk and decision, open loop"),
     "import": ("import_", "Turn the close encounters in recorded AIS traffic into scenarios"),
+    "plan": ("plan", "Plan a safe route over a chart, and write it as GPX with a picture"),
     "eval": ("evaluate", "Score policies on suites of scenarios"),
     "reproduce": ("reproduce", "Rerun the paper's experiments and draw its Figures 14 to 22"),
     "train": ("train", "Train a policy from a recipe"),
@@ -27,6 +29,8 @@ COMMANDS: dict[str, tuple[str, str]] = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one subcommand. The status is 0 when the job ran, whatever its verdict, and 2 for bad input."""
     words = list(sys.argv[1:] if argv is None else argv)
+    # A space keeps a southern position, such as -33.8,151.2, from being taken for an option.
+    words = [f" {word}" if re.match(r"-[\d.]+ *,", word) else word for word in words]
     parser = argparse.ArgumentParser(prog="rlca", description="COLREGs collision avoidance for small unmanned boats.")
     parser.add_argument("--version", action="version", version=f"rlca {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

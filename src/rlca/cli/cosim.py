@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     with contextlib.redirect_stdout(sys.stderr):  # A planner may print.
         vessel, policy, route_deg = load_vessel(args.vessel), load_policy(args.policy), load_route(args.route)
         chart = load_chart(args.chart, vessel).about(route_deg) if args.chart else None
-        mission = Mission(route_deg, args.speed, args.area, join=True, chart=chart).checked()
+        mission = Mission(route_deg, args.speed, args.area, join=True, chart=chart).checked(vessel)
         distance_m, conduct = args.safe_distance, options.conduct_of(args)
         settings = StackSettings(vessel, policy, args.guard, True, "realistic", distance_m, conduct)
         cosim = Cosim(settings, mission)

@@ -32,6 +32,8 @@ class Decision:
     arrived: bool
     given_up: int = 0
     progress: Progress = field(default_factory=Progress)
+    planned_route: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+    """East and north of each corner in turn. It is told when it changes and every 30 s, and is else empty."""
 
 
 @dataclass(frozen=True)
@@ -43,3 +45,5 @@ class Readiness:
     clearance: float = math.inf
     """The nearest ship's range over her safe distance; NaN with no recent picture."""
     can_resume: bool = False
+    alarm: str = ""
+    """Why a person must look, although the boat sails on."""

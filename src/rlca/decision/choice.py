@@ -16,6 +16,8 @@ from rlca.decision.outcomes import OUTCOMES, value_of
 from rlca.decision.rollout import ROLLOUT
 from rlca.geometry import clamp, wrap
 from rlca.navigation.mission_following import WORK, follow_mission, start_work
+from rlca.navigation.path import PATH
+from rlca.navigation.path_following import follow_path, start_path
 from rlca.navigation.route_following import GUIDANCE, start_guidance
 from rlca.navigation.shore import OPEN_SEA, Shores
 from rlca.navigation.stationary_targets import skirt
@@ -33,6 +35,7 @@ DECISION_STATE = layout(
     output_of=("i1", (ACTIONS,)),
     work=WORK,
     guidance=GUIDANCE,
+    path=PATH,
     intent=INTENT,
     candidates=CANDIDATES,
     outcomes=OUTCOMES,
@@ -60,6 +63,7 @@ def start_decisions(state: Record, cruise_mps: float) -> None:
     """Begin a route, with no order in force."""
     start_guidance(state.guidance, cruise_mps)
     start_work(state.work, cruise_mps)
+    start_path(state.path)
     start_intent(state.intent)
 
 
@@ -71,6 +75,7 @@ def before_policy(
     encounters: Records,
     route: Records,
     shores: Shores,
+    planning: Record,
     observation: Floats,
 ) -> None:
     """Follow the route, and lay out the candidates. If the policy has a choice to make, fill its observation.
@@ -80,6 +85,7 @@ def before_policy(
     guidance, intent, heeded = state.guidance, state.intent, 0 if state.is_blind else len(tracks)
     tracks, encounters = tracks[:heeded], encounters[:heeded]
     follow_mission(state, own, route, shores, tracks, encounters)
+    follow_path(state, own, tracks, encounters, shores, planning)
     if state.water == OPEN_SEA and not guidance.holds_line:  # Near a shore, the planned route goes round them.
         skirt(guidance, own, tracks, encounters)
     keep_time(intent, own, state.hull, guidance.cruise_mps, state.throttle)
@@ -92,7 +98,10 @@ def before_policy(
         set_pace(intent, own, tracks, encounters, state.candidates.cruise_mps)
         state.forced = -1
         return
-    news, state.forced = guidance.waypoint + 13 * guidance.activity + _news(encounters), in_force(intent)
+    news, state.forced = (
+        guidance.waypoint + state.path.next + 13 * guidance.activity + _news(encounters),
+        in_force(intent),
+    )
     has_news, intent.news = news != intent.news, news
     state.reviewed = state.by_rudder or has_news or own.time_s >= intent.review_s
     if not state.reviewed and state.has_guard:

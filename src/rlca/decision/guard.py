@@ -14,7 +14,7 @@ from rlca.navigation.stationary_targets import at_rest
 from rlca.risk.encounter import sigma_after
 from rlca.risk.prediction import binds_for, likely_velocity
 from rlca.state import Record, Records
-from rlca.vessel.heading_control import water_speed
+from rlca.vessel.heading_control import turning_radius, water_speed
 
 _TURNING_LAGS = 2.0
 _MARGIN_SIGMAS = 2.0
@@ -24,6 +24,7 @@ _STEADY_MARGINS = 0.04
 _BREACH_MARGINS = 0.02
 _BREACH_VALUE = 1e6
 _HOLDING_TIMES = 2.0
+_HEMMED_IN = 0.995  # Unsafe, since she cannot go astern; but better than coming too close.
 
 
 @kernel
@@ -155,7 +156,24 @@ def _clearance(
             clearance = miss_m / _margin(own, track, encounter, time_s + after_s)
             if clearance < least:
                 least, closest_row = clearance, row
+        if least > _HEMMED_IN and _is_hemmed_in(state, own, track, encounter, action):
+            least, closest_row = _HEMMED_IN, row
     return least, escape, closest_row
+
+
+@kernel
+def _is_hemmed_in(state: Record, own: Record, track: Record, encounter: Record, action: int) -> bool:
+    """Whether slowing, as just rolled out, leaves the bow too near a ship at rest for the boat to turn away."""
+    if state.candidates.speed_share[action] >= 0.5 or at_rest(track) < 1.0:
+        return False
+    motion, radius_m = state.rollout.motion, turning_radius(state.hull, state.candidates.cruise_mps)
+    x, y = math.cos(motion.yaw_rad), math.sin(motion.yaw_rad)
+    for side in -1.0, 1.0:
+        x_m = track.east_m - motion.east_m - radius_m * (0.5 * x - side * y)
+        y_m = track.north_m - motion.north_m - radius_m * (0.5 * y + side * x)
+        if norm(*nearest_offset(encounter, x_m, y_m, 0.0, 0.0, 0.0)) > radius_m + _margin(own, track, encounter, 0.0):
+            return False
+    return (track.east_m - motion.east_m) * x + (track.north_m - motion.north_m) * y > 0.0
 
 
 @kernel

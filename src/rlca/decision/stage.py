@@ -17,7 +17,10 @@ from rlca.errors import InputError
 from rlca.navigation.itinerary import Itinerary
 from rlca.navigation.legs import as_legs, places
 from rlca.navigation.mission import Mission
+from rlca.navigation.path_following import alarm_for
+from rlca.navigation.planning import PLANNING, SLICE
 from rlca.navigation.progress import Progress, Task
+from rlca.navigation.route_preview import NOT_SHOWN, RoutePreview, warm_preview
 from rlca.navigation.shore import NO_SHORES, OPEN_SEA
 from rlca.sensing.frame import LocalFrame
 from rlca.state import ENCOUNTER, ORDER, OWN, TRACK, Record, Records, Steering, blank
@@ -50,7 +53,8 @@ class DecisionStage:
         """The legs in use: what is left of the mission, the way home, or a station."""
         self.is_newly_laid = False
         """Whether the last decision was the first along those legs."""
-        self._state = blank(DECISION_STATE)
+        self._state, self._planning = blank(DECISION_STATE), blank(PLANNING, slice=SLICE)
+        self._preview: RoutePreview | None = None
         self._planner = OwnPlanner(settings.policy) if settings.policy.planner else None
         self._route: Records | None = None
         self._frame: LocalFrame | None = None
@@ -97,12 +101,13 @@ class DecisionStage:
         if not len(waypoints) or not np.isfinite(waypoints).all():
             raise InputError("a route needs at least one waypoint, all finite")
         if area is not None:
-            area.check_route(waypoints)
+            area.check_waypoints(waypoints)
         return self._start(legs, cruise_mps, area)
 
     def _start(self, legs: Records, cruise_mps: float, area: "Area | None") -> "DecisionStage":
         self._route, self._shores = legs, area.shore if area else NO_SHORES
         self._state = blank(DECISION_STATE, water=0 if area else OPEN_SEA)
+        self._preview = RoutePreview(legs, self._shores) if area else None
         configure(self._state, self.settings)
         start_decisions(self._state, self.settings.safe_speed(float(cruise_mps)))
         return self
@@ -132,7 +137,8 @@ class DecisionStage:
         policy = self.failure or (self.settings.uncovered(mission.cruise_mps) if mission else "")
         objections = tuple(filter(None, (route, water, policy)))
         clearance = self._clearance if has_picture else math.nan
-        return Readiness(objections, self._inside_area, clearance, self.itinerary.can_resume)
+        alarm = "" if self._route is None else alarm_for(self._state["path"])
+        return Readiness(objections, self._inside_area, clearance, self.itinerary.can_resume, alarm)
 
     def _survey(self, mission: Mission, origin: tuple[float, float], own: Record) -> None:
         """Lay the area and the route in the picture's frame, when either is due."""
@@ -141,11 +147,11 @@ class DecisionStage:
                 self._frame, self._route, self._area, self._area_error = LocalFrame(*origin), None, None, ""
                 self._area = mission.area(self._frame)
                 if self._area and mission.route_deg is not None:
-                    self._area.check_route(mission.route(self._frame))
+                    self._area.check_waypoints(mission.route(self._frame))
             if self._route is None and mission.route_deg is not None and not self._area_error:
                 self.laid, self.is_newly_laid = self.itinerary.lay(self._frame, own), True
                 self._start(self.laid.legs(self._frame), mission.cruise_mps, self._area)
-        except InputError as error:  # A route that grazes a boundary can fall on its other side in another frame.
+        except InputError as error:  # A waypoint on a boundary can fall on its other side in another frame.
             self._area_error = str(error)
         area = self._area
         self._inside_area = area is not None and area.is_bounded and area.contains(own["east_m"], own["north_m"])
@@ -153,7 +159,7 @@ class DecisionStage:
     def _choose(self, route: Records, own: Record, tracks: Records, encounters: Records) -> Decision:
         state, policy, guidance = self._state, self.settings.policy, self._state["guidance"]
         inputs, q_values = np.empty((1, policy.inputs), np.float32), _UNASKED
-        before_policy(state, own, tracks, encounters, route, self._shores, inputs[0])
+        before_policy(state, own, tracks, encounters, route, self._shores, self._planning, inputs[0])
         if policy.by_rudder:
             goal = guidance["goal_east_m"], guidance["goal_north_m"]
             paper_observation.observe(own, tracks, encounters, *goal, guidance["leg_yaw_rad"], inputs[0])
@@ -182,7 +188,8 @@ class DecisionStage:
         if self.laid:
             progress, arrived = self.itinerary.note(state, route, own), self.itinerary.bookmark.finished
         place = int(route[guidance["waypoint"]]["number"]) - 1, arrived, int(guidance["given_up"]), progress
-        return Decision(order, *chosen, *(why or explain(state, encounters)), *place)
+        planned = self._preview.news(state, own) if self._preview else NOT_SHOWN
+        return Decision(order, *chosen, *(why or explain(state, encounters)), *place, planned)
 
 
 def warm_up(settings: StackSettings) -> StackSettings:
@@ -192,4 +199,5 @@ def warm_up(settings: StackSettings) -> StackSettings:
     if stage.failure:
         raise InputError(stage.failure)
     settings.policy.q_values(np.zeros((1, settings.policy.inputs), np.float32))
+    warm_preview()
     return settings

@@ -123,7 +123,7 @@ class Inputs:
 
     def alarms(self) -> list[str]:
         """What she rides through, although a person must look at once."""
-        return list(filter(None, [self._traffic.alarm()]))
+        return list(filter(None, [self._traffic.alarm(), self._readiness.alarm]))
 
     def doubts(self, now_s: float) -> list[str]:
         """What she would ride through, but does not set out with."""

@@ -29,12 +29,11 @@ class Activity(IntEnum):
 LINE_RADIUS_M = 5.0
 """Unless its leg says otherwise, a line is missed where the boat is further off it than this."""
 
-LEG = layout("east_m north_m speed_mps radius_m duration_s", kind="i8", number="i8", added="?")
+LEG = layout("east_m north_m speed_mps radius_m duration_s", kind="i8", number="i8")
 """One leg. A `speed_mps` of 0 is the cruise speed, and a `radius_m` of 0 is the usual one: how near
 the boat must come to the place, or keep to the line.
 
-`number` is the user's waypoint that the leg leads to, from 1. A corner that a route planner `added` on the way there
-has the same number and speed, and is of the kind TRANSIT.
+`number` is the user's waypoint that the leg leads to, from 1.
 """
 
 

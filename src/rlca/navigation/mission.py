@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from rlca.navigation.area import Area
     from rlca.navigation.chart import Chart
     from rlca.navigation.geojson import GeoJson
+    from rlca.vessel.description import Vessel
 
 AtEnd = Literal["hold", "stop"]
 
@@ -88,8 +89,8 @@ class Mission:
         kinds = [(row, each.line, each.hold_s) for row, each in enumerate(self.options) if each.line or each.hold_s]
         return hashlib.sha256(places + repr((kinds, self.survey, self.returns_home)).encode()).hexdigest()[:16]
 
-    def checked(self) -> Self:
-        """Refuse a bad speed, a bad area, and a route that leaves it. None of this needs a fix."""
+    def checked(self, vessel: "Vessel | None" = None) -> Self:
+        """Refuse a bad speed, a bad area, and a route that cannot be sailed in it. None of this needs a fix."""
         route_deg = self.route_deg
         if route_deg is not None and not (len(route_deg) and (np.abs(route_deg) <= (90, 180)).all()):
             raise InputError("a route needs at least one waypoint, and all of them on the Earth")
@@ -99,8 +100,13 @@ class Mission:
             raise InputError("legs: needs options for each waypoint, or for none")
         frame = None if route_deg is None else LocalFrame(*route_deg[0])
         if (area := self.area(frame)) and frame:
+            from rlca.navigation.planner import NoRouteError, check_route
+
             points = self.route(frame)
-            area.check_route(points)
+            try:
+                check_route(area, points, vessel, self.cruise_mps)
+            except NoRouteError as error:
+                raise InputError(error.located(frame)) from error
             for row, each in enumerate(self.leg_options(frame, points[0])):
                 if row and each.line and not is_clear(area, points[row - 1], points[row]):
                     raise InputError(f"{area.name}: the line from waypoint {row} to {row + 1} leaves the safe water")

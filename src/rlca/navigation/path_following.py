@@ -4,11 +4,12 @@ import math
 
 from rlca.compiled import kernel
 from rlca.geometry import norm, wrap
+from rlca.navigation.legs import Activity
 from rlca.navigation.path import adopt, aim_at_corner, blockers, note_ships, rejoin
 from rlca.navigation.planning import plan_on, start_plan
 from rlca.navigation.route_cost import set_terms
 from rlca.navigation.route_smoothing import towards
-from rlca.navigation.shore import OPEN_SEA, Shores, clearance_at, free_run
+from rlca.navigation.shore import OPEN_SEA, Shores, clearance_at
 from rlca.state import Record, Records
 from rlca.vessel.heading_control import turning_radius
 
@@ -19,7 +20,6 @@ _NEW_GOAL_M = 20.0
 _AT_LEG_START_M = 60.0
 _REVIEW_S, _REPLAN_S, _RETRY_S = 4.0, 12.0, 60.0
 _NEW_TIDE = 0.12  # Of the boat's speed: it turns her heading by 7°.
-_LINE_ROOM_M = 7.0
 
 
 @kernel
@@ -33,15 +33,16 @@ def start_path(path: Record) -> None:
 def follow_path(
     state: Record, own: Record, tracks: Records, encounters: Records, shores: Shores, planning: Record
 ) -> None:
-    """Call it after `follow_route`. Where the way to the goal is not straight, the guidance then leads to its next
+    """Call it after `follow_mission`. Where the way to the goal is not straight, the guidance then leads to its next
     corner, so avoidance treats that like any waypoint."""
     path, guidance, plans = state.path, state.guidance, state.path.plans
     is_new = not norm(guidance.goal_east_m - path.goal_east_m, guidance.goal_north_m - path.goal_north_m) < _NEW_GOAL_M
+    is_new |= guidance.activity != Activity.TRANSIT  # Lines and stations have their own ways, and their own patience.
     if is_new:
         start_path(path)
         path.goal_east_m, path.goal_north_m, path.review_s = guidance.goal_east_m, guidance.goal_north_m, -math.inf
     beyond_m = 0.0
-    if state.water != OPEN_SEA and not guidance.arrived and not _is_clear_line(state, own, shores):
+    if state.water != OPEN_SEA and not guidance.arrived and guidance.activity == Activity.TRANSIT:
         _keep_planned(state, own, tracks, encounters, shores, planning)
         beyond_m = _guide(path, guidance, own)
     left_m = guidance.to_go_m + beyond_m
@@ -52,15 +53,11 @@ def follow_path(
     path.left_m, path.is_stalled = left_m, own.time_s - path.progress_s > STALLED_S
 
 
-@kernel
-def _is_clear_line(state: Record, own: Record, shores: Shores) -> bool:
-    """A line that is to be held is left as it is, wherever the guard would let her run it."""
-    guidance = state.guidance
-    if not guidance.holds_line:
-        return False
-    to_go_m = guidance.to_go_m + 1e-9
-    x, y = (guidance.goal_east_m - own.east_m) / to_go_m, (guidance.goal_north_m - own.north_m) / to_go_m
-    return free_run(shores, state.water, own.east_m, own.north_m, x, y, to_go_m, 1.0) >= to_go_m
+def alarm_for(path: Record) -> str:
+    """What a person must know of the way, or nothing."""
+    if path["has_no_way"]:
+        return "no route to the next waypoint"
+    return f"no progress towards the next waypoint for {STALLED_S / 60:g} minutes" if path["is_stalled"] else ""
 
 
 @kernel

@@ -5,8 +5,9 @@ import numpy as np
 from rlca.navigation.legs import Kind, places
 from rlca.navigation.planning import PLANNING, SLICE, plan_on, start_plan
 from rlca.navigation.route_cost import TERMS, set_terms
-from rlca.navigation.shore import Shores
+from rlca.navigation.shore import GRID, NO_SHORES, Shores
 from rlca.state import Floats, Record, Records, blank
+from rlca.vessel.description import HULL
 from rlca.vessel.heading_control import turning_radius
 
 _LEGS_SHOWN, _LEGS_A_SECOND = 200, 20
@@ -55,3 +56,12 @@ class RoutePreview:
             self._ways[row] = planning["line"]["points"][1 : planning["line"]["count"]].copy()
             work += terms["samples"]
         return len(missing) <= _LEGS_A_SECOND
+
+
+def warm_preview() -> None:
+    """Load the compiled code, by planning in a water that has no edge."""
+    sea = NO_SHORES._replace(grids=np.array([blank(GRID, cell_m=1.0, reach_m=1000.0)]))
+    planning, terms = blank(PLANNING), blank(TERMS)
+    set_terms(terms, 0, turning_radius(blank(HULL), 1.0), 1.0)
+    start_plan(planning, terms, sea, 0.0, 0.0, 1.0, 1.0)
+    plan_on(planning, terms, sea)

@@ -9,13 +9,13 @@ from rlca.decision.answers import Decision
 from rlca.navigation.progress import Progress
 from rlca.state import ORDER, blank
 
-ARRAYS = {"observation": np.float32, "q_values": np.float32, "mask": np.bool_}
+ARRAYS = {"observation": np.float32, "q_values": np.float32, "mask": np.bool_, "planned_route": np.float32}
 PLAIN = tuple(field.name for field in fields(Decision) if field.name not in ("order", "progress", *ARRAYS))
 
 
 def to_decision(message: Any) -> Decision:
     values = {name: getattr(message, name) for name in PLAIN if hasattr(message, name)}  # Older bags hold fewer.
-    values |= {name: np.array(getattr(message, name), kind) for name, kind in ARRAYS.items()}
+    values |= {name: np.array(getattr(message, name, ()), kind) for name, kind in ARRAYS.items()}
     if hasattr(message, "progress"):
         progress = {field.name: getattr(message.progress, field.name) for field in fields(Progress)}
         values["progress"] = Progress(**progress | {"gaps": [float(each) for each in progress["gaps"]]})

@@ -9,6 +9,7 @@ from rlca.compiled import kernel
 from rlca.decision.choice import DECISION_STATE, after_policy, before_policy, start_decisions
 from rlca.decision.settings import StackSettings
 from rlca.decision.stage import configure
+from rlca.navigation.planning import PLANNING
 from rlca.risk.encounter import WATCH, assess, start_watch
 from rlca.sensing import own_filter
 from rlca.simulation.batch_boat import sail_second, sense_own
@@ -27,7 +28,10 @@ from rlca.vessel.rudder_loop import RUDDER_LOOP, take_over
 
 
 class StackState(NamedTuple):
-    """What each boat knows and intends. It has `counts[slot]` tracks, with an encounter for each."""
+    """What each boat knows and intends. It has `counts[slot]` tracks, with an encounter for each.
+
+    All share one of `plannings`, so each finishes a plan in the second in which she starts it.
+    """
 
     own_filters: Records
     owns: Records
@@ -38,6 +42,7 @@ class StackState(NamedTuple):
     trackers: Trackers
     tracks: Records
     encounters: Records
+    plannings: Records
 
 
 def make_stack(world: WorldState, settings: StackSettings) -> StackState:
@@ -49,6 +54,7 @@ def make_stack(world: WorldState, settings: StackSettings) -> StackState:
         make_trackers(world),
         np.zeros((boats, rows), TRACK),
         np.zeros((boats, 2 * rows + 1), ENCOUNTER),
+        np.zeros(1, PLANNING),
     )
     configure(stack.decisions, settings)
     stack.watches["conduct"] = settings.conduct.record(settings.safe_distance_m, settings.vessel.length_m)
@@ -97,7 +103,16 @@ def consider(packed: PackedScenarios, world: WorldState, stack: StackState, slot
     passage = packed.passages[world.boats[slot].passage]
     route = packed.waypoints[passage.first_waypoint : passage.end_waypoint]
     tracks, encounters = known(stack, slot)
-    before_policy(stack.decisions[slot], stack.owns[slot], tracks, encounters, route, packed.shores, observation)
+    before_policy(
+        stack.decisions[slot],
+        stack.owns[slot],
+        tracks,
+        encounters,
+        route,
+        packed.shores,
+        stack.plannings[0],
+        observation,
+    )
 
 
 @kernel

@@ -56,5 +56,5 @@ def _along(scenario: Scenario, file: str) -> Scenario:
     area = fenced(GeoJson.of(scenario.area) if scenario.area else None, route.fences) if route.fences else scenario.area
     scenario = scenario.model_copy(update={"route": legs, "origin": origin, "area": area})
     if water := water_of(scenario):
-        water.check_route(np.array(places))
+        water.check_waypoints(np.array(places))
     return scenario

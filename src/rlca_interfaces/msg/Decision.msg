@@ -13,6 +13,8 @@ int64 waypoint  # The one being steered for, from 0.
 bool arrived  # The mission is finished.
 int64 given_up  # The last waypoint, from 1, that the boat could not come near. 0: none.
 Progress progress
+# With an area or a chart: east and north of each corner of the boat's own way, in turn, from the present leg on.
+float32[] planned_route  # Told when it changes and every 30 s, and else empty.
 
 int64 action
 int64 proposed  # The policy's own choice.

@@ -5,3 +5,4 @@ string[] objections  # Its reasons not to follow the route.
 bool inside_area
 float64 clearance  # The nearest ship's range over her safe distance.
 bool can_resume  # Whether this mission has been begun and not finished, also before a restart.
+string alarm  # Why a person must look, although the boat sails on.

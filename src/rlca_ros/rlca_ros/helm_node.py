@@ -123,7 +123,9 @@ class HelmNode(Stage[HelmParameters]):
         self._helm.inputs.see_order(to_record(ORDER, message.order), message.arrived, *self._times(message))
 
     def _see_readiness(self, message: msg.Readiness) -> None:
-        readiness = Readiness(message.objections, message.inside_area, message.clearance)
+        readiness = Readiness(
+            message.objections, message.inside_area, message.clearance, message.can_resume, message.alarm
+        )
         self._helm.inputs.see_readiness(readiness, *self._times(message))
 
     def _tick(self) -> None:
