@@ -10,13 +10,11 @@ from rlca.state import Floats, Record
 
 APPARENT_FOR_S = 22.0
 """Long enough for several turns of her radar, and for an AIS report or two."""
-FLIP = 1.5
-"""The breach of altering to one side just after the other."""
 
 _APPARENT_TURN_RAD = math.radians(34.0)
 _APPARENT_SLOWING = 0.45
 _NOTICE_S, _NOTICE_TIMES = 30.0, 2.0  # The action starts this long before it must have been seen.
-_LATE, _UNCLEAR, _SMALL_STEP = 0.6, 0.7, 0.15
+_LATE, _UNCLEAR, _FLIP, _SMALL_STEP = 0.6, 0.7, 1.5, 0.15
 _UNFINISHED, _DONE_DISTANCES, _HYSTERESIS = 0.2, 1.3, 0.15
 _PATIENCE_S, _PATIENCE_PACES = 60.0, 10.0
 _SIDE_KEPT_S = 10.0
@@ -84,19 +82,12 @@ def give_way(duties: Record, candidates: Record, passes: Record, own: Record, tr
 
 
 @kernel
-def keep_it_plain(
-    duties: Record, candidates: Record, least_miss: Floats, intent: Record, is_watched: bool, is_restless: bool
-) -> None:
-    """Rule 8(b): no flip from side to side, and no succession of small alterations while a vessel `is_watched`.
-
-    Among craft that keep turning, `is_restless`, a held alteration may be changed for another.
-    """
+def keep_it_plain(duties: Record, candidates: Record, least_miss: Floats, intent: Record, is_watched: bool) -> None:
+    """Rule 8(b): no flip from side to side, and no succession of small alterations while a vessel `is_watched`."""
     is_sided = not intent.following or intent.time_s < intent.altered_until_s + _SIDE_KEPT_S
     is_acting = not intent.following or intent.speed_share < 1.0
     # An action that has not done its work in a long time, as beside a ship on the same course, may be changed.
-    is_held = not is_restless and not (
-        is_acting and intent.time_s > intent.committed_until_s + _PATIENCE_S + _PATIENCE_PACES * intent.pace_s
-    )
+    is_held = not is_acting or intent.time_s < intent.committed_until_s + _PATIENCE_S + _PATIENCE_PACES * intent.pace_s
     done = _DONE_DISTANCES if is_watched else roles.CLEAR_DISTANCES + 0.02
     has_acted = is_acting or (
         intent.time_s < intent.altered_until_s + _PATIENCE_S and least_miss[FOLLOW] > done - _HYSTERESIS
@@ -105,7 +96,7 @@ def keep_it_plain(
         offset_rad, share = candidates.offset_rad[action], candidates.speed_share[action]
         is_in_force = share == intent.speed_share and (offset_rad == 0.0 if intent.following else action == KEEP)
         if is_sided and offset_rad * intent.side < 0.0 and action != KEEP:
-            duties.breach[action] += FLIP
+            duties.breach[action] += _FLIP
         # Among steady ships an action must clear them all, and the route is resumed only once it does so too.
         if is_held and (is_acting or action != FOLLOW):
             duties.breach[action] += _UNFINISHED * (least_miss[action] < done - _HYSTERESIS * is_in_force)

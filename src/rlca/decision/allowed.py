@@ -3,7 +3,6 @@
 import math
 
 from rlca.colregs.duties import ACTIONS, FOLLOW
-from rlca.colregs.rule_8_action import FLIP
 from rlca.compiled import kernel
 from rlca.decision import features as seen
 from rlca.decision.actions import STOP, follows, in_force
@@ -15,31 +14,30 @@ from rlca.state import Record
 
 _SHORE_AT_ONCE = 1.5  # Running out of water within 5 s.
 _EQUAL_BREACH = 0.1
-_EQUAL_EXPOSURE = 0.1
+_EQUAL_EXPOSURE = 0.03
 _ADRIFT, _ADRIFT_MPS = 0.25, 0.25
 _OFF_THE_LINE = 0.12
 
 
 @kernel
-def allow(state: Record, own: Record, has_news: bool) -> int:
+def allow(state: Record, own: Record) -> int:
     """Write the mask. Returns the only action allowed when the policy has no choice to make, and else −1."""
     candidates, outcomes, intent, breach = state.candidates, state.outcomes, state.intent, state.outcomes.duties.breach
     # Stopped in a current, she has no steerage way.
     breach[STOP] += _ADRIFT * (norm(own.drift_east_mps, own.drift_north_mps) > _ADRIFT_MPS)
-    least = lowest = safest = math.inf
+    least = safest = math.inf
     for action in range(ACTIONS):
         breach[action] += _OFF_THE_LINE * (state.guidance.holds_line and not follows(candidates, action))
         is_clear = not outcomes.is_pressed[action] and value_of(outcomes, seen.SHORE_AHEAD, action) < _SHORE_AT_ONCE
         candidates.mask[action] = is_clear and candidates.possible[action] and state.output_of[action] >= 0
         if candidates.mask[action]:
-            lowest, safest = min(lowest, breach[action]), min(safest, exposure(outcomes, action))
+            safest = min(safest, exposure(outcomes, action))
     for action in range(ACTIONS):
         # Rule 2(b): among craft that keep turning, a rule does not hold the boat to an action that they could catch.
         if candidates.mask[action] and (
             outcomes.restless == 0.0 or exposure(outcomes, action) < safest + _EQUAL_EXPOSURE
         ):
             least = min(least, breach[action])
-    least = min(least, lowest + FLIP - 3.0 * _EQUAL_BREACH)  # That is no leave to flip from side to side.
     count, only, present = 0, FOLLOW, in_force(intent)
     for action in range(ACTIONS):
         if least == math.inf:  # In immediate danger, anything that the boat can do.
@@ -49,7 +47,7 @@ def allow(state: Record, own: Record, has_news: bool) -> int:
         if candidates.mask[action]:
             count, only = count + 1, action
 
-    is_committed = own.time_s < intent.committed_until_s and not (has_news and outcomes.restless > 0.0)
+    is_committed = own.time_s < intent.committed_until_s and outcomes.restless == 0.0
     if outcomes.duties.hold_s > 0.0:
         only = FOLLOW
     elif is_committed and candidates.mask[present] and least < math.inf:

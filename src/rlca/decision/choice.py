@@ -109,7 +109,7 @@ def before_policy(
     if state.reviewed:
         set_pace(intent, own, tracks, encounters, state.candidates.cruise_mps)
         weigh(state, own, tracks, encounters, shores)
-        state.forced = allow(state, own, has_news)
+        state.forced = allow(state, own)
         intent.review_s = own.time_s + min(intent.pace_s, state.outcomes.duties.hold_s or math.inf)
         if state.forced < 0 and not state.by_rudder:
             observe(state, own, tracks, encounters, observation)

@@ -21,12 +21,11 @@ from rlca.geometry import clamp, norm, time_to_cpa, wrap
 from rlca.navigation.shore import OPEN_SEA, Shores
 from rlca.navigation.stationary_targets import at_rest, effective_miss, room_gain
 from rlca.risk.encounter import nearness_in_time, sigma_after
-from rlca.risk.prediction import is_restless, predict, turn_rate
+from rlca.risk.prediction import NIMBLE_M, is_erratic, is_restless, predict, turn_rate
 from rlca.state import Floats, Record, Records, Role
 from rlca.vessel.heading_control import water_speed
 
 _RESTLESS_S = 60.0  # A craft that keeps turning matters while she could reach us in this time.
-_NIMBLE_M = 20.0
 _STEADY_DISTANCES = 1.4
 _LEAST_EXPOSURE = 0.03
 
@@ -48,7 +47,8 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
     outcomes.restless, outcomes.is_troubled, is_watched = 0.0, False, False
     for row in range(len(tracks)):
         track, encounter = tracks[row], encounters[row]
-        rules.bar_turns(duties, candidates, own, track, encounter)
+        if not is_erratic(encounter, track):
+            rules.bar_turns(duties, candidates, own, track, encounter)
         closing_mps = norm(track.v_east_mps, track.v_north_mps) + candidates.cruise_mps
         gap_m = encounter.range_m - norm(encounter.long_east_m, encounter.long_north_m)
         gap_m -= IGNORED_DISTANCES * encounter.safe_distance_m
@@ -61,20 +61,20 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
             if state.water != OPEN_SEA and gap_m < 2.0 * closing_mps * _RESTLESS_S:
                 follow_the_water(state, track, shores)
             weigh_turns(state, own, track, encounter)
-        rules.judge_passes(duties, candidates, outcomes.passes, state.intent, own, track, encounter)
+        if not is_erratic(encounter, track):
+            rules.judge_passes(duties, candidates, outcomes.passes, state.intent, own, track, encounter)
         miss, time_s = outcomes.passes.miss[FOLLOW], outcomes.passes.time_s[FOLLOW]
         on_route = max(3.0 - miss, 0.0) * nearness_in_time(time_s, encounter.safe_distance_m / candidates.cruise_mps)
         _rank(outcomes, row, max(on_route, encounter.urgency) + exposure(outcomes, FOLLOW) - before)
         outcomes.is_troubled |= miss < _room_wanted(track, encounter, time_s)
         is_watched |= at_rest(track) < 1.0 and (miss < IGNORED_DISTANCES or encounter.role != Role.NONE)
-        outcomes.restless += encounter.turns * (is_restless(encounter) and gap_m < closing_mps * _RESTLESS_S)
+        outcomes.restless += encounter.turns * (is_erratic(encounter, track) and gap_m < closing_mps * _RESTLESS_S)
 
-    rule_8_action.keep_it_plain(
-        duties, candidates, outcomes.least_miss, state.intent, is_watched, outcomes.restless > 0.0
-    )
     duties.hold_s = 0.0
-    if in_force(state.intent) == FOLLOW and outcomes.restless == 0.0:
-        rule_17_stand_on.stand_on(duties, own, encounters)
+    if outcomes.restless == 0.0:  # Among erratic craft the boat must be free to dodge.
+        rule_8_action.keep_it_plain(duties, candidates, outcomes.least_miss, state.intent, is_watched)
+        if in_force(state.intent) == FOLLOW:
+            rule_17_stand_on.stand_on(duties, own, encounters)
 
 
 @kernel
@@ -138,7 +138,7 @@ def observe(state: Record, own: Record, tracks: Records, encounters: Records, ou
 def _room_wanted(track: Record, encounter: Record, time_s: float) -> float:
     """In safe distances: the route needs no thought if it passes a target by this much."""
     rest, doubt = at_rest(track), min(2.0 * sigma_after(track, time_s) / encounter.safe_distance_m, 1.5)
-    may_turn = is_restless(encounter) or track.length_m < _NIMBLE_M
+    may_turn = is_restless(encounter) or track.length_m < NIMBLE_M
     return (
         rest * roles.CLEAR_DISTANCES
         + (1.0 - rest) * (IGNORED_DISTANCES if may_turn else _STEADY_DISTANCES)

@@ -23,6 +23,7 @@ PATHS = layout(
 and how widely the paths that it stands for are spread at the turn. They then fan out by SPREAD of her speed."""
 
 SPREAD = 0.3
+NIMBLE_M = 20.0
 
 _MEMORY_S = 240.0
 _PRIOR_S = 120.0  # A small craft that has not been watched yet is taken to turn once in this time.
@@ -82,6 +83,12 @@ def note_turning(encounter: Record, track: Record, time_s: float, dt_s: float) -
 def is_restless(encounter: Record) -> bool:
     """Whether she has lately shown that she does not hold her course."""
     return encounter.turns > _RESTLESS_TURNS
+
+
+@kernel
+def is_erratic(encounter: Record, track: Record) -> bool:
+    """Whether she is a small craft that keeps turning. No course of hers lasts long enough to take sides by."""
+    return is_restless(encounter) and track.length_m < NIMBLE_M
 
 
 @kernel
