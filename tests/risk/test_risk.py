@@ -109,3 +109,27 @@ def test_slowing_does_not_release_a_role_and_a_clock_jump_does():
     assessor.assess(own_at(10), ship)
     assert assessor.assess(own_at(11, speed_mps=1), ship)["role"][0] == Role.OVERTAKING
     assert assessor.assess(own_at(0, speed_mps=1), ship)["role"][0] == Role.NONE
+
+
+@pytest.mark.parametrize(
+    ("abeam_m", "tcpa_s", "age_s", "heeded"),
+    [
+        (0, 10, 0, True),
+        (0, 16, 5, False),
+        (0, 16, 20, True),
+        (0, 30, 20, False),
+        (30, 10, 20, True),
+        (45, 10, 20, False),
+    ],
+)
+def test_a_tentative_track_is_heeded_only_as_an_immediate_danger(abeam_m, tcpa_s, age_s, heeded):
+    assessor, echo = Assessor(50.0), tracks((1, abeam_m, 5 * tcpa_s, 0, 0))
+    echo["tentative"] = True
+    assessor.assess(own_at(0.0), echo)
+    assert assessor.assess(own_at(age_s), echo)["heeded"].tolist() == [heeded]
+
+
+def test_a_large_mark_is_given_room_for_its_size():
+    marks = tracks((1, 0, 500, 0, 0), (2, 0, 900, 0, 0), status=Status.MARK)
+    marks["length_m"] = 3, 80
+    assert Assessor().assess(own_at(0.0), marks)["safe_distance_m"].tolist() == [12, 82]

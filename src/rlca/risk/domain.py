@@ -9,7 +9,7 @@ from rlca.risk.index import domain_radius, safe_distance
 from rlca.state import Record, Records, Status
 
 _PERSON_DISTANCE_M = 100.0  # A beacon drifts apart from its owner, who is hard to see.
-_MARK_DISTANCE_M = 12.0
+_MARK_DISTANCE_M, _BUOY_M = 12.0, 10.0
 _SHIP_M = 50.0
 _AT_REST_MPS = 0.4
 _IMPEDING_S = 120.0
@@ -25,7 +25,8 @@ def set_domain(encounter: Record, track: Record, tracks: Records, conduct: Recor
     encounter.safe_distance_m = safe_distance(track.length_m, conduct.safe_distance_m, conduct.own_length_m)
     encounter.bow_east_m = encounter.bow_north_m = encounter.long_east_m = encounter.long_north_m = 0.0
     if track.status == Status.MARK:
-        encounter.safe_distance_m = _MARK_DISTANCE_M + 0.5 * conduct.own_length_m
+        larger_m = max(track.length_m - _BUOY_M, 0.0)  # Platforms and light vessels are marks too.
+        encounter.safe_distance_m = _MARK_DISTANCE_M + 0.5 * conduct.own_length_m + larger_m
         return
     if conduct.is_confined:
         _fit_to_hull(encounter, track, conduct)

@@ -19,6 +19,7 @@ _STEADY_RAD = math.radians(8.0)
 _STEADY_SPEED = 0.15
 _PRESSED_RANGES, _PRESSED_S = 1.4, 90.0  # A very large ship may need action a little beyond the action range.
 _IMMEDIATE_S = 12.0
+_DANGER_M, _DANGER_DISTANCES = 35.0, 0.6
 _BLIP_S = 10.0  # Three plots, and the time to see that no fourth comes.
 _URGENT_TIMES = 4.0
 
@@ -95,9 +96,10 @@ def _urgency_of(encounter: Record, own: Record, track: Record, x_m: float, y_m: 
 def _is_heeded(encounter: Record, track: Record, conduct: Record, time_s: float, speed_mps: float) -> bool:
     if track.tentative:  # Most are false, so she counts only as an immediate danger.
         is_blip = track.lost or time_s - encounter.seen_s <= _BLIP_S
-        clearing_s = (encounter.safe_distance_m - encounter.dcpa_m) / max(speed_mps, 1.0)
+        danger_m = clamp(_DANGER_M, _DANGER_DISTANCES * encounter.safe_distance_m, encounter.safe_distance_m)
+        clearing_s = (danger_m - encounter.dcpa_m) / max(speed_mps, 1.0)
         immediate_s = _IMMEDIATE_S + (0.0 if is_blip else clearing_s)
-        return 0.0 < encounter.tcpa_s < immediate_s and encounter.dcpa_m < encounter.safe_distance_m
+        return 0.0 < encounter.tcpa_s < immediate_s and encounter.dcpa_m < danger_m
     is_pressing = roles.gives_way(encounter.role) and (time_s > encounter.act_by_s - _PRESSED_S)
     range_m = max(conduct.action_range_m, 3.0 * encounter.safe_distance_m)
     return encounter.range_m < range_m * (_PRESSED_RANGES if is_pressing else 1.0)
