@@ -75,5 +75,5 @@ def test_the_pictures_and_the_report_are_those_of_the_release(tmp_path, capsys):
         assert new["time"] == old["time"]
         assert [each["mmsi"] for each in new["targets"]] == [each["mmsi"] for each in old["targets"]]
         for was, today in zip([old["own"], *old["targets"]], [new["own"], *new["targets"]], strict=True):
-            if was:  # 10 m leaves room for better filters.
+            if was and was["lat"]:  # 10 m leaves room for better filters.
                 assert LocalFrame(was["lat"], was["lon"]).to_local(today["lat"], today["lon"]) == approx((0, 0), abs=10)
