@@ -37,15 +37,24 @@ _ENTRY_PROHIBITED, _PONTOON_BRIDGE, _COVERED, _METRES = "7", "6", 1, 1
 _LOST_GEOMETRY = ("spatial record", "failed", "mismatch", "corrupt", "can't find")
 _SEAM_M = 0.19
 """Neighbouring cells do not quite meet. Each one's water reaches this far past its edge."""
+_GRID_M = 0.01
+"""Corners are rounded to this, so that none is so near an edge that it crosses it in another frame."""
+
+
+class _Split(NamedTuple):
+    """A shape in two parts that overlap. The `core` meets no other cell's, so only rims need to be merged."""
+
+    core: shapely.Geometry
+    rim: shapely.Geometry
 
 
 class _Piece(NamedTuple):
     """What one cell gives, within the `cover` where no cell of a larger scale does."""
 
     cover: shapely.Geometry
-    water: shapely.Geometry
+    water: _Split
     edge_dangers: Records
-    land: shapely.Geometry
+    land: _Split
     fairways: shapely.Geometry
     prohibited: shapely.Geometry
     lanes: list[Lane]
@@ -126,8 +135,8 @@ def read_cells(cells: list[Cell], name: str, safety_depth_m: float, air_draught_
     if water.is_empty:
         raise InputError(f"{name}: has no water as deep as the safety depth of {safety_depth_m:g} m")
     return Chart(
-        _snapped(water),
-        land=_snapped(_joined([piece.land for piece in pieces])),
+        water,
+        land=_joined([piece.land for piece in pieces]),
         coverage=_snapped(merged([_widened(piece.cover) for piece in pieces])),
         fairways=_snapped(merged([piece.fairways for piece in pieces])),
         prohibited=_snapped(merged([piece.prohibited for piece in pieces])),
@@ -175,11 +184,16 @@ def _piece(reader: _Reader, frame: LocalFrame, cover: Any, depth_m: float, air_d
     for shape, flow_deg in zip(*reader.read("TSSLPT", "ORIENT"), strict=True):
         if shape and np.isfinite(flow_deg) and not (part := polygons_of(shape & cover)).is_empty:
             lanes.append(Lane(part, frame.yaw(flow_deg, *frame.to_geodetic(*part.centroid.coords[0]))))
+    inside = cover.buffer(-0.5, quad_segs=1)
+    water, land = (
+        _Split(polygons_of(shape & inside), polygons_of(shape & edge))
+        for shape in (deep - merged(dangers), merged(covered(shapely.simplify(built, 0.5), reach)))
+    )
     return _Piece(
         cover,
-        water=polygons_of(deep - merged(dangers)),
+        water=water,
         edge_dangers=shapely.intersection(dangers[shapely.intersects(edge, dangers)], edge),
-        land=merged(covered(shapely.simplify(built, 0.5), reach)),
+        land=land,
         fairways=_widened(merged(covered(reader.read("FAIRWY")[0]))),
         prohibited=merged(covered(thickened(np.array(closed, object)), reach)),
         lanes=lanes,
@@ -224,10 +238,11 @@ def _widened(shape: shapely.Geometry) -> shapely.Geometry:
 
 
 def _snapped(shape: shapely.Geometry) -> shapely.Geometry:
-    """To the centimetre, so that no corner is so near an edge that it crosses it in another frame."""
-    return shapely.set_precision(shapely.set_precision(shape, 0.01), 0)
+    return shapely.set_precision(shapely.set_precision(shape, _GRID_M), 0)
 
 
-def _joined(shapes: list[shapely.Geometry], less: Any = ()) -> shapely.Geometry:
-    """The union of the cells' shapes, less some small ones."""
-    return polygons_of(merged(shapes) - merged(less)) if len(less) else merged(shapes)
+def _joined(shapes: list[_Split], less: Any = ()) -> shapely.Geometry:
+    """The union of the cells' shapes, less some at their rims. It takes one pass, however many cells there are."""
+    cores = shapely.MultiPolygon(list(shapely.get_parts([shape.core for shape in shapes])))
+    rims = merged([shape.rim for shape in shapes]) - merged(np.array(less, object))
+    return polygons_of(shapely.set_precision(shapely.union(cores, rims, grid_size=_GRID_M), 0))
