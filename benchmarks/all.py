@@ -15,6 +15,7 @@ BENCHMARKS = {
     "thresholds": [],
     "peers": ["speed"],
     "world": [],
+    "charts": [],
     "limits": [],
     "sensing": ["--full"],
     "clutter": [],

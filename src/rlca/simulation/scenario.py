@@ -48,7 +48,7 @@ Source = Annotated[Any, PlainValidator(_as_source), PlainSerializer(_as_written)
 class Origin(Document):
     """Where east and north are zero, on an azimuthal equidistant plane of WGS 84."""
 
-    lat: float = Field(ge=-89, le=89)
+    lat: float = Field(ge=-90, le=90)
     lon: float = Field(ge=-360, le=360)
 
 
