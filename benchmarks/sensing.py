@@ -117,7 +117,7 @@ def tracks_by_ship(fusion: Fusion, time_s: float) -> dict[int, list[tuple[comple
     picture = fusion.picture(time_s)
     found: dict[int, list[tuple[complex, bool]]] = {}
     for track_id, east_m, north_m in picture.tracks[["id", "east_m", "north_m"]].tolist():
-        mmsi, radar_id, _ = picture.identities[track_id]
+        mmsi, radar_id, *_ = picture.identities[track_id]
         ships = {None if mmsi is None else mmsi - MMSI, radar_id} - {None}
         for ship in ships:
             found.setdefault(ship, []).append((complex(east_m, north_m), len(ships) > 1))
