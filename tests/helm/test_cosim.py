@@ -81,7 +81,7 @@ def test_a_hull_with_its_own_autopilot_a_slow_compass_and_no_rsa_is_steered_and_
     answer = outsider.run(15, "ENGAGE", uneven=random.Random(1))
     assert answer["reason"] == ("following the route" if listens else "heading not following its order")
     assert (answer["rudder_deg"] is None) == (vessel is CATAMARAN)
-    outsider.run(20)
+    outsider.run(45)  # She first rejoins the track.
     assert outsider.rig.simulator.voyage(0, 0).track[-1, 3] == pytest.approx(45 * listens, abs=8)
 
 
