@@ -14,6 +14,7 @@ from rlca.assessment.verdicts import print_verdicts
 from rlca.decision.answers import Decision
 from rlca.decision.own_planner import PLANNER_FAILED
 from rlca.decision.settings import StackSettings
+from rlca.evaluation.mission_verdicts import coverage_in_words
 from rlca.evaluation.scoring import score
 from rlca.evaluation.track_file import write_track
 from rlca.sensing.picture import Identity
@@ -89,4 +90,6 @@ class SimulatedRun:
             self.book.verdict = replace(self.book.verdict, faults=(PLANNER_FAILED, *self.book.verdict.faults))
         report = write_report(self.book, self._out / "report.html")
         print_verdicts(self.book)
+        if self.book.verdict.lines:
+            print(coverage_in_words(self.book.verdict.lines))
         print(f"Report: {report}", flush=True)

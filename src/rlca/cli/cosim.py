@@ -24,6 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="MPS",
         help="the cruise speed (default: %(default)g)",
     )
+    options.add_survey_argument(parser)
+    parser.add_argument("--at-end", choices=("hold", "stop"), default="hold", help="(default: %(default)s)")
     options.add_policy_arguments(parser)
     options.add_safe_distance_argument(parser, BOAT_SAFE_DISTANCE_M)
     options.add_conduct_arguments(parser)
@@ -39,14 +41,15 @@ def run(args: argparse.Namespace) -> None:
     from rlca.helm.cosim import Cosim, read_lines
     from rlca.navigation.chart_file import load_chart
     from rlca.navigation.mission import Mission
-    from rlca.navigation.route_file import load_route
+    from rlca.navigation.route_file import read_route
     from rlca.vessel.description import load_vessel
 
     answers = sys.stdout
     with contextlib.redirect_stdout(sys.stderr):  # A planner may print.
-        vessel, policy, route_deg = load_vessel(args.vessel), load_policy(args.policy), load_route(args.route)
-        chart = load_chart(args.chart, vessel).about(route_deg) if args.chart else None
-        mission = Mission(route_deg, args.speed, args.area, join=True, chart=chart).checked(vessel)
+        vessel, policy, route = load_vessel(args.vessel), load_policy(args.policy), read_route(args.route)
+        chart = load_chart(args.chart, vessel).about(route.points_deg) if args.chart else None
+        mission = Mission(None, args.speed, args.area, join=True, chart=chart, survey=args.survey, at_end=args.at_end)
+        mission = mission.along(route).checked(vessel)
         distance_m, conduct = args.safe_distance, options.conduct_of(args)
         settings = StackSettings(vessel, policy, args.guard, True, "realistic", distance_m, conduct)
         cosim = Cosim(settings, mission)

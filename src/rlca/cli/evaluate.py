@@ -74,6 +74,7 @@ def run(args: argparse.Namespace) -> None:
             policies,
             vessel,
             sea=args.sea,
+            mission=options.mission_keywords(args),
             reading=STRICT if args.strict else USUAL,
             worst=args.worst if args.out else 0,
             tracks=args.tracks,
@@ -89,6 +90,7 @@ def run(args: argparse.Namespace) -> None:
     settings = {"sources": args.sources, "vessel": vessel.model_dump(mode="json"), **options.sailing_keywords(args)}
     conduct = settings["conduct"] = settings["conduct"].model_dump(exclude_defaults=True)
     settings |= {"sea": args.sea} if args.sea else {}
+    settings |= options.mission_keywords(args)
     notes = [tables.conditions(vessel, args.sensors, args.guard, args.throttle, args.safe_distance, args.sea)]
     if conduct:
         notes[0] += f" Sailed with {', '.join(f'{name} {value}' for name, value in conduct.items())}."

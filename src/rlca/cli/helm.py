@@ -24,6 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     command("status", "show the mode, the order, and why engaging would be refused")
     command("engage", "follow the route")
+    command("hold", "hold station here, and keep clear of traffic")
+    command("home", "go back to where the boat was first engaged, or to the mission's home, and hold there")
+    command("resume", "go on with the mission from where it was left, also after a restart")
     command("standby", "send nothing to the gear")
     command("stop", "keep sending speed zero, and rudder amidships or the present heading")
     trial = command("trial", "run a commissioning trial")
@@ -62,8 +65,10 @@ def _show(status: Any, decision: Any) -> None:
         verb = "would order" if status.mode == status.STANDBY else "ordering"
         print(f"{verb}: {_steering(status)}speed {status.speed_order_mps:.1f} m/s")
     if decision:
-        print(f"decision: {decision.reason}")
-    if status.mode != status.ENGAGED:
+        from rlca.recording.decisions import to_progress
+
+        print(f"decision: {decision.reason}\nmission: {to_progress(decision.progress).in_words()}")
+    if status.mode not in (status.ENGAGED, status.HOLDING):
         print("\n".join(f"cannot engage: {refusal}" for refusal in status.refusals) or "ready to engage")
 
 

@@ -6,7 +6,7 @@ import signal
 import time
 
 from rlca import defaults
-from rlca.cli.options import add_safe_distance_argument, add_world_arguments, within
+from rlca.cli.options import add_safe_distance_argument, add_world_arguments, mission_keywords, within
 from rlca.helm.settings import BOAT_SAFE_DISTANCE_M
 
 
@@ -40,11 +40,13 @@ def run(args: argparse.Namespace) -> None:
     import contextlib
 
     from rlca.errors import InputError
+    from rlca.evaluation.mission_verdicts import coverage_in_words, has_work, is_done
     from rlca.evaluation.scoring import score
     from rlca.evaluation.track_file import write_track
     from rlca.outputs import output_folder
     from rlca.simulation.rig.boat import Conditions, Rig, parse_timed_fault
     from rlca.simulation.rig.wiring import Wiring
+    from rlca.simulation.scenario_missions import with_mission
     from rlca.simulation.scenarios import load_scenario
     from rlca.simulation.seas import in_sea
     from rlca.vessel.description import load_vessel
@@ -52,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
     for url in (args.nmea, args.steering, args.heartbeat):
         if "tcp:" in url:
             raise InputError(f"{url}: the rig speaks udp://, serial:// and pty")
-    scenario = in_sea(load_scenario(args.scenario), args.sea, args.seed)
+    scenario = with_mission(in_sea(load_scenario(args.scenario), args.sea, args.seed), **mission_keywords(args))
     timed_faults = [parse_timed_fault(text) for text in args.fault]
     noise = {"sensors": args.sensors, "seed": args.seed, "conditions": Conditions(loss=args.loss)}
     rig = Rig(scenario, load_vessel(args.vessel), timed_faults, moored=args.start != "now", utc_s=time.time(), **noise)
@@ -68,6 +70,8 @@ def run(args: argparse.Namespace) -> None:
         for fault in sorted(faults ^ active):
             print(f"{rig.simulator.time_s:.0f} s: {fault} {'begins' if fault in faults else 'ends'}", flush=True)
         active.symmetric_difference_update(faults ^ active)
+        if has_work(scenario) and rig.simulator.time_s % 5 == 0:  # The boat does not say when she has finished.
+            rig.simulator.has_arrived = is_done(scenario, rig.simulator.voyage(0, 0).track)
         return not rig.simulator.finished
 
     with contextlib.closing(Wiring(rig, out, args.nmea, args.steering, args.heartbeat)) as wiring:
@@ -88,6 +92,8 @@ def run(args: argparse.Namespace) -> None:
         verdict = score(rig.simulator.scenario, voyage, args.safe_distance, rig.vessel.length_m)
         for target in verdict.targets:
             print(f"Target {target.id}: closest {target.closest_m:.0f} m, safe distance {target.safe_distance_m:.0f} m")
+        if verdict.lines:
+            print(coverage_in_words(verdict.lines))
         if faults := [fault.replace("_", " ") for fault in verdict.faults if fault != "not_arrived"]:
             print(f"Faults: {', '.join(faults)}.")
         print("Arrived." if verdict.arrived else "Did not arrive.", f"{rig.orders} orders. Track: {out / 'own.csv'}")

@@ -35,13 +35,35 @@ def add_sailing_arguments(parser: argparse.ArgumentParser, *, several_policies: 
 
 
 def add_world_arguments(parser: argparse.ArgumentParser) -> None:
-    """How hard the simulated world is."""
+    """How hard the simulated world is, and what the boat is to do in it."""
     parser.add_argument("--sensors", choices=get_args(defaults.Sensors), default="ideal", help="(default: %(default)s)")
     parser.add_argument(
         "--sea",
         choices=get_args(defaults.Sea),
         help="sail the outboard hull in still water, in waves, or in wind and tide too (default: as the scenario says)",
     )
+    group = parser.add_argument_group("mission")
+    group.add_argument(
+        "--route", default="", metavar="FILE", help="a route or mission file, in place of the scenario's"
+    )
+    add_survey_argument(group)
+    group.add_argument(
+        "--hold",
+        type=within(float, 0, 48 * 3600),
+        default=0.0,
+        metavar="SECONDS",
+        help="go on after arrival, holding station for this long",
+    )
+
+
+def add_survey_argument(parser: Any) -> None:
+    parser.add_argument("--survey", action="store_true", help="run every leg of 100 m or more as a line, end to end")
+
+
+def mission_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    """Those options that were given, as keywords of `with_mission`."""
+    given = {"route": args.route, "survey": args.survey, "hold_s": args.hold}
+    return {name: value for name, value in given.items() if value}
 
 
 def add_policy_arguments(parser: argparse.ArgumentParser, *, several: bool = False) -> None:

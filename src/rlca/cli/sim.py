@@ -6,6 +6,7 @@ from pathlib import Path
 from rlca import defaults
 from rlca.cli import options
 from rlca.outputs import output_folder
+from rlca.simulation.scenario_missions import with_mission
 from rlca.simulation.scenarios import load_scenario
 from rlca.simulation.seas import in_sea
 
@@ -20,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     scenario = in_sea(load_scenario(args.scenario), args.sea, args.seed)
+    scenario = with_mission(scenario, **options.mission_keywords(args))
 
     from rlca.assessment.simulated_run import SimulatedRun
     from rlca.decision.policies.policy import load_policy

@@ -53,7 +53,7 @@ _CRAB_AHEAD = 0.3  # The share of a change of speed that comes about while her h
 _COMMITMENT_S, _COMMITMENT_PACES = 12.0, 2.0
 _SET_MPS = 0.25  # Any more, and a boat that is slowed must keep steerage way.
 _STEERAGE_MPS = 0.8
-_MOST_CRAB = 0.8
+_MOST_CRAB, _LINE_CRAB = 0.8, 0.65  # On a line she keeps some in hand, to steer back with.
 
 
 @kernel
@@ -71,7 +71,8 @@ def lay_out(state: Record, own: Record) -> None:
     route_rad, route_x, route_y = _heading_for(guidance.course_rad, course_x, course_y, set_mps, candidates.cruise_mps)
     # Slower than this, she could neither steer nor hold her track across the current.
     is_set = norm(own.drift_east_mps, own.drift_north_mps) > _SET_MPS
-    least_mps = min(max(abs(set_mps) / _MOST_CRAB, _STEERAGE_MPS) * is_set, guidance.wanted_mps)
+    crab = _LINE_CRAB if guidance.holds_line else _MOST_CRAB
+    least_mps = min(max(abs(set_mps) / crab, _STEERAGE_MPS) * is_set, guidance.wanted_mps)
     for action in range(ACTIONS):
         share = intent.speed_share if action == KEEP else _SHARES[action]
         is_along = intent.following if action == KEEP else _TURNS_RAD[action] == 0.0

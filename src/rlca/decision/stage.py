@@ -67,10 +67,6 @@ class DecisionStage:
         return self.itinerary.bookmark.waypoint
 
     @property
-    def laid_from(self) -> int:
-        return self.itinerary.first
-
-    @property
     def failure(self) -> str:
         """How a planner of one's own has failed, if it has. Only a change of policy ends that."""
         return self._planner.failure if self._planner else ""
@@ -89,10 +85,11 @@ class DecisionStage:
         """Make for the next waypoint from wherever the boat is now, as after a person has steered her."""
         self._route = None
 
-    def assign(self, task: Task, *, steering: bool) -> None:
-        """Take the helm's word on what the boat is to do, and on whether these decisions steer her."""
-        if self.itinerary.assign(task, steering):
+    def assign(self, task: Task, *, steering: bool) -> bool:
+        """Take the helm's word on the task, and on whether these decisions steer. Returns whether it is news."""
+        if is_news := self.itinerary.assign(task, steering):
             self.start_leg()
+        return is_news
 
     def follow(self, route: npt.ArrayLike, cruise_mps: float, area: "Area | None" = None) -> "DecisionStage":
         """Start on LEG records, or on waypoints that are given in metres, in the frame of the pictures."""

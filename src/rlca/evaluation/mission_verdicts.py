@@ -1,6 +1,7 @@
 """Judging the work of a mission from the true track: its lines, its holds and its waypoints."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -76,6 +77,24 @@ def mission_faults(scenario: Scenario, track: Floats, lines: list[LineVerdict]) 
         "left_a_gap": any(to_m - from_m > LEAST_GAP_M for line in lines for from_m, to_m in line.gaps),
         "left_the_station": bool(left_early),
     }
+
+
+def is_done(scenario: Scenario, track: Floats) -> bool:
+    """Whether a voyage so far has done all of the work, and is at its end."""
+    is_at_end = abs(complex(*track[-1, 1:3]) - _corners(scenario)[-1]) <= ARRIVAL_RADIUS_M
+    return is_at_end and not any(mission_faults(scenario, track, judge_lines(scenario, track)).values())
+
+
+def coverage_in_words(lines: Sequence[LineVerdict]) -> str:
+    share = sum(line.covered_m for line in lines) / sum(line.length_m for line in lines)
+    gaps = [
+        f"{from_m:.0f} to {to_m:.0f} m along the line to waypoint {line.number}"
+        for line in lines
+        for from_m, to_m in line.gaps
+        if to_m - from_m > LEAST_GAP_M
+    ]
+    listed = "; ".join(gaps[:5]) + f"; and {len(gaps) - 5} more" * (len(gaps) > 5)
+    return f"Lines: {len(lines)}, {math.floor(1000 * share + 1e-6) / 10:g}% covered. Gaps: {listed or 'none'}."
 
 
 def _corners(scenario: Scenario) -> list[complex]:

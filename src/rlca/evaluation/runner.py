@@ -22,6 +22,7 @@ from rlca.evaluation.track_file import format_track
 from rlca.parallel import run_jobs
 from rlca.simulation.fleet import Voyage, sail
 from rlca.simulation.scenario import Scenario
+from rlca.simulation.scenario_missions import with_mission
 from rlca.simulation.scenarios import scenario_text
 from rlca.simulation.seas import in_sea
 from rlca.vessel.description import Vessel
@@ -57,6 +58,7 @@ class _Batch:
     sailing: dict[str, Any]
     seed: int
     sea: Sea | None
+    mission: dict[str, Any]
     reading: Reading
     worst: int
     track_folders: dict[str, Path]
@@ -70,6 +72,7 @@ def evaluate(
     *,
     seed: int = 0,
     sea: Sea | None = None,
+    mission: dict[str, Any] | None = None,
     reading: Reading = USUAL,
     worst: int = 0,
     tracks: Path | None = None,
@@ -83,7 +86,8 @@ def evaluate(
     """Sail and score every scenario under each of `policies`, which are keyed by the label to report them under.
 
     Tracks are written to the folder `tracks` (in a folder for each policy, if there are several) and the scenarios
-    to `scenarios`. `workers`, `cluster` and `store` go to `run_jobs`, and the other keywords to `StackSettings`.
+    to `scenarios`. `mission` goes to `with_mission`; `workers`, `cluster` and `store` to `run_jobs`; and the other
+    keywords to `StackSettings`.
     """
     if tracks or scenarios:
         check_names_differ(suites)
@@ -96,7 +100,19 @@ def evaluate(
     }
     suites = [suite.with_charts(vessel) for suite in suites]
     batches = [
-        _Batch(part, sources, vessel, sailing, seed, sea, reading, worst, folders, scenarios and scenarios.resolve())
+        _Batch(
+            part,
+            sources,
+            vessel,
+            sailing,
+            seed,
+            sea,
+            mission or {},
+            reading,
+            worst,
+            folders,
+            scenarios and scenarios.resolve(),
+        )
         for suite in suites
         for part in suite.batches()
     ]
@@ -131,7 +147,8 @@ def _sail_batch(batch: _Batch) -> tuple[Results, dict[Path, str]]:
     """The batch's results, and the text of each file that the caller is to write."""
     visibility = batch.sailing.get("conduct", Conduct()).visibility
     scenarios = [
-        in_sea(scenario, batch.sea, batch.seed).in_visibility(visibility) for scenario in batch.suite.scenarios
+        with_mission(in_sea(scenario, batch.sea, batch.seed), **batch.mission).in_visibility(visibility)
+        for scenario in batch.suite.scenarios
     ]
     results, files, columns = Results(), dict[Path, str](), []
     distance_m = batch.sailing.get("safe_distance_m", SAFE_DISTANCE_M)

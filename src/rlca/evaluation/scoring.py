@@ -10,11 +10,12 @@ import numpy as np
 from rlca.defaults import SAFE_DISTANCE_M
 from rlca.evaluation import pilotage, sampling
 from rlca.evaluation.duties import HOLD, SAFE_SPEED, TOO_EARLY, Judge, Leg, Ship
+from rlca.evaluation.mission_verdicts import LineVerdict, has_work, judge_lines, mission_faults
 from rlca.evaluation.reading import USUAL, Reading, required_distance
 from rlca.evaluation.tows import crossed_a_tow
 from rlca.simulation.helmsman import HELMSMAN, retrace, take_the_helm
 from rlca.simulation.plane import towards
-from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Scenario, Target, Waypoint
+from rlca.simulation.scenario import ARRIVAL_RADIUS_M, Place, Scenario, Target, Waypoint
 from rlca.simulation.waters import water_of
 from rlca.state import Floats, Records, Role, blank
 
@@ -61,6 +62,7 @@ class Verdict:
     rudder_deg_per_min: float
     general_duties: dict[str, bool] = field(default_factory=dict)
     """Those that are owed to no one ship."""
+    lines: Sequence[LineVerdict] = ()
 
     @property
     def clean(self) -> bool:
@@ -139,6 +141,10 @@ def score(
     faults = {"too_close": any(each.closest_m < each.safe_distance_m for each in targets), "not_arrived": not arrived}
     faults |= pilotage.water_faults(water, track, scenario.targets, fixes) if water else {}
     faults["missed_a_waypoint"] = arrived and not _followed_route(samples, own, scenario.route, _MISSED_WAYPOINT_M)
+    lines = judge_lines(scenario, track) if has_work(scenario) else []
+    if has_work(scenario):
+        faults |= mission_faults(scenario, track, lines)
+        arrived = not faults["not_arrived"]
     faults["crossed_a_tow"] = crossed_a_tow(samples, scenario.targets, fixes)
     for owed in (*(target.duties for target in targets), general_duties):
         faults |= {duty: True for duty, held in owed.items() if not held}
@@ -153,6 +159,7 @@ def score(
         else None,
         rudder_deg_per_min=float(steps[:, 5].sum()) * 60 / max(duration_s, 1.0),
         general_duties=general_duties,
+        lines=lines,
     )
 
 
@@ -163,7 +170,7 @@ def _in_fog(scenario: Scenario) -> bool:
 def _opening_fixes_duties(scenario: Scenario) -> bool:
     """With one leg, open and still water, and steady targets in sight, any later risk is of the boat's own making."""
     is_disturbed = scenario.current or scenario.wind or scenario.waves or _in_fog(scenario)
-    is_open = len(scenario.route) == 1 and not scenario.chart
+    is_open = len(scenario.route) == 1 and not scenario.chart and not has_work(scenario)
     return is_open and not is_disturbed and not any(t.track or t.route or t.helmsman for t in scenario.targets)
 
 
@@ -187,7 +194,7 @@ def true_fixes(target: Target, voyage: Sailed, end_s: float) -> Floats:
     return np.array([(0.0, target.east_m, target.north_m), (end_s + 1, end.real, end.imag)])
 
 
-def _point(place: Waypoint | Target) -> complex:
+def _point(place: Place | Target) -> complex:
     return complex(place.east_m, place.north_m)
 
 
@@ -217,7 +224,7 @@ def _too_close(passings: Records) -> bool:
     return bool((passings["closest_m"] < passings["safe_distance_m"]).any())
 
 
-def _turns(samples: Records, start: Waypoint | Target, route: Sequence[Waypoint], most_m: float = 0.0) -> list[int]:
+def _turns(samples: Records, start: Place | Target, route: Sequence[Waypoint], most_m: float = 0.0) -> list[int]:
     """The sample at which she came within `most_m` (or a quarter of a leg) of each turning point, while she did."""
     positions, previous, reached, turns = samples["position"], _point(start), 0, list[int]()
     for corner in map(_point, route[:-1]):
@@ -232,7 +239,7 @@ def _turns(samples: Records, start: Waypoint | Target, route: Sequence[Waypoint]
     return turns
 
 
-def _followed_route(samples: Records, start: Waypoint | Target, route: Sequence[Waypoint], most_m: float = 0.0) -> bool:
+def _followed_route(samples: Records, start: Place | Target, route: Sequence[Waypoint], most_m: float = 0.0) -> bool:
     """Whether the boat came near each waypoint in turn, and ended at the last."""
     has_ended = abs(samples[-1]["position"] - _point(route[-1])) <= ARRIVAL_RADIUS_M + _ARRIVAL_SLACK_M
     return bool(has_ended) and len(_turns(samples, start, route, most_m)) == len(route) - 1

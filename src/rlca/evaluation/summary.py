@@ -56,7 +56,7 @@ class Run(NamedTuple):
     @property
     def arrived_clear(self) -> bool:
         """Whether every steered boat arrived and kept her distance, whatever became of her duties."""
-        return all(fault in (*DUTIES, "missed_a_waypoint") for fault in self.faults)
+        return all(fault in (*DUTIES, "missed_a_waypoint", "left_a_gap", "left_the_station") for fault in self.faults)
 
     @property
     def rank(self) -> tuple[int, float, str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rlca.decision.settings import StackSettings
 from rlca.helm.gear.link import Gear
-from rlca.helm.modes import Helm, Mode
+from rlca.helm.modes import ON_MISSION, Helm, Mode
 from rlca.helm.settings import HelmSettings
 from rlca.navigation.mission import Mission
 from rlca.pipeline import Pipeline
@@ -14,7 +14,6 @@ LINK = "instruments"
 """The name under which fusion hears the sentences."""
 
 _HEALTH_PERIOD_S = 0.15
-_OFF_ROUTE = Mode.STANDBY, Mode.TRIAL, Mode.STOPPED, Mode.FAULT
 
 
 class BoatStack:
@@ -24,7 +23,8 @@ class BoatStack:
         self.pipeline = Pipeline(settings, mission)
         self.helm = Helm([gear], settings.vessel, helm_settings, on_change=self._see_mode)
         self.decides = True
-        self._health_s, self._decision_due_s, self._mode = -math.inf, 1.0, self.helm.mode
+        self._health_s, self._decision_due_s = -math.inf, 1.0
+        self._see_mode(self.helm.mode, self.helm.reason)
 
     def advance(self, lines: Iterable[str], now_s: float) -> None:
         """Hear these sentences and steer. The steps may be uneven, up to a quarter of a second."""
@@ -51,10 +51,8 @@ class BoatStack:
         self.helm.tick(now_s, wall_s)
 
     def _see_mode(self, mode: Mode, reason: str) -> None:
-        if mode is Mode.ENGAGED and self._mode in _OFF_ROUTE:
-            self.pipeline.decider.start_leg()
+        if self.pipeline.decider.assign(self.helm.task, steering=mode in ON_MISSION):
             self._decision_due_s = -math.inf
-        self._mode = mode
 
     def _decide(self, now_s: float) -> None:
         if now_s < self._decision_due_s or not self.decides:
@@ -62,7 +60,7 @@ class BoatStack:
         self._decision_due_s = math.floor(now_s) + 1.0
         picture, _, decision = self.pipeline.cycle(now_s)
         if decision:
-            self.helm.inputs.see_order(decision.order, decision.arrived, now_s, now_s)
+            self.helm.inputs.see_order(decision.order, decision.arrived, now_s, now_s, decision.progress)
         self.helm.inputs.see_readiness(
             self.pipeline.decider.readiness(has_picture=picture.own is not None), now_s, now_s
         )

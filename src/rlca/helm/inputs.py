@@ -9,6 +9,7 @@ from rlca.helm.following import OVERDUE_FIX_S
 from rlca.helm.gear.link import Gear, Takes
 from rlca.helm.settings import GHOST_LINK, MISSED_REPORTS_S, HelmSettings
 from rlca.helm.watchdog import Input, JumpWatch, LinkTimes, TrafficWatch
+from rlca.navigation.progress import Progress, Task
 from rlca.state import OWN, Record, Steering, blank
 from rlca.vessel.heading_control import water_speed
 
@@ -33,6 +34,8 @@ class Inputs:
         self.own: Record = blank(OWN, rudder_rad=math.nan)
         self.order: Record | None = None
         self.arrived = self._has_own = False
+        self.progress = Progress()
+        self._on_loss = {"traffic": limits.on_lost_traffic, "heartbeat": limits.on_lost_heartbeat}
         self.rejected = 0
         self._wall = JumpWatch("clock", limits.clock_jump_s)
         self._gnss_time = JumpWatch("GNSS clock", 1, is_count=True)
@@ -59,6 +62,10 @@ class Inputs:
         if self._gear.takes is not Takes.RUDDER_OR_HEADING:
             return self._gear.takes
         return Takes.HEADING if self.rudder_read_s == -math.inf else Takes.RUDDER
+
+    @property
+    def can_resume(self) -> bool:
+        return self._readiness.can_resume
 
     def has_heading(self, now_s: float) -> bool:
         """Whether `own` holds a heading that a compass has given lately."""
@@ -97,13 +104,16 @@ class Inputs:
         self._position.hear(now_s, health.position_jumps)
         return True
 
-    def see_order(self, order: Record, arrived: bool, made_s: float, now_s: float) -> None:
+    def see_order(
+        self, order: Record, arrived: bool, made_s: float, now_s: float, progress: Progress | None = None
+    ) -> None:
         """Take an order. `made_s` is the time of the picture that it answers."""
         if self._accept(self._orders, made_s, now_s):
             obeyed = {Steering.HEADING: order["yaw_rad"], Steering.RUDDER: order["rudder_rad"]}
             valid = math.isfinite(obeyed.get(order["steering"], math.nan)) and 0 <= order["speed_mps"] < math.inf
             self._orders.hear(made_s, flaw="" if valid else "not finite, or out of range")
             self.order, self.arrived = (order if valid else None), arrived
+            self.progress = progress or Progress()
 
     def see_readiness(self, readiness: Readiness, made_s: float, now_s: float) -> None:
         if self._accept(self._decider, made_s, now_s):
@@ -132,6 +142,13 @@ class Inputs:
         streams = [self._fix, self._rudder] if self.takes is Takes.RUDDER else [self._fix]
         alive = [stream for stream in streams if not stream.problem(now_s)]
         return list(filter(None, (stream.problem(now_s, MISSED_REPORTS_S) or stream.slowness() for stream in alive)))
+
+    def losses(self, now_s: float) -> dict[str, tuple[str, Task]]:
+        """Those `route_problems` for which the operator has chosen another task than to stop, by what is lost."""
+        heartbeat = self._heartbeat.problem(now_s) if self._needs_heartbeat else ""
+        problems = {"traffic": self._traffic.problem(now_s), "heartbeat": heartbeat}
+        chosen = {lost: Task(choice) for lost, choice in self._on_loss.items() if choice != "stop"}
+        return {lost: (problems[lost], task) for lost, task in chosen.items() if problems[lost]}
 
     def route_problems(self, now_s: float) -> list[str]:
         """What stands in the way of following the route."""

@@ -10,6 +10,7 @@ from rlca import documents
 from rlca.documents import Document
 from rlca.errors import InputError
 from rlca.helm.modes import Mode
+from rlca.navigation.progress import Bookmark
 
 
 class HelmMemory(Document):
@@ -29,6 +30,14 @@ class DecisionMemory(Document):
     route: str
     policy: str
     waypoint: int = Field(default=0, ge=0)
+
+
+class MissionMemory(Document):
+    """Where a mission was left. It outlives its `launch`, for `rlca helm resume`."""
+
+    format: Literal[1] = 1
+    launch: str
+    bookmark: Bookmark
 
 
 def remember(path: Path, memory: Document) -> None:
@@ -66,3 +75,10 @@ def recall_decision(path: Path, launch: str) -> DecisionMemory | None:
     except InputError:
         return None
     return memory if memory.launch == launch else None
+
+
+def recall_mission(path: Path) -> MissionMemory | None:
+    try:
+        return documents.load(MissionMemory, path)
+    except InputError:
+        return None

@@ -10,7 +10,9 @@ from rlca.helm.gear.link import SAFE, Command, Gear, Takes
 from rlca.helm.inputs import Inputs
 from rlca.helm.settings import SEND_PERIOD_S, HelmSettings
 from rlca.helm.takeover import HOLDS_S, Takeover
+from rlca.helm.tasks import CIRCLING, Tasking
 from rlca.helm.trials import Trial, TrialError, make_trial
+from rlca.navigation.progress import Task
 from rlca.state import ORDER, Record, Steering, blank
 from rlca.vessel.description import Vessel
 
@@ -21,16 +23,19 @@ if TYPE_CHECKING:
 class Mode(StrEnum):
     STANDBY = "standby"  # Nothing is sent.
     ENGAGED = "engaged"  # The decision node's orders are sent.
+    HOLDING = "holding"  # So are they here, to keep station and keep clear.
     TRIAL = "trial"  # A commissioning trial's are.
     STOPPED = "stopped"  # Rudder amidships, or the heading held, and speed zero, as asked.
     FAULT = "fault"  # The same, unasked, with an alarm.
 
 
-_STEERING, _HALTED = (Mode.ENGAGED, Mode.TRIAL), (Mode.STOPPED, Mode.FAULT)
+ON_MISSION = Mode.ENGAGED, Mode.HOLDING
+_STEERING, _HALTED = (*ON_MISSION, Mode.TRIAL), (Mode.STOPPED, Mode.FAULT)
+_ARRIVED = "arrived at the route's end"
 
 
 class Helm:
-    """Only the operator's `engage`, `start_trial` and `standby` end a stop or a fault. A takeover does not.
+    """Only the operator's commands end a stop or a fault. A takeover does not.
 
     The operator's commands return the reasons for refusing, none when they were carried out. The first of `links`
     steers, and all must be up. `on_change` may be slow: it is called before the first order that steers, but after
@@ -57,10 +62,16 @@ class Helm:
         self.command: Command | None = None
         """What was last sent, or in standby what would have been."""
         self._trial: Trial | None = None
+        self._tasking, self._is_manual = Tasking(), not settings.throttle_link
         self._takeover = Takeover(self.gear.takes)
         self._prompted_s = self._due_s = self._dropped_out_s = -math.inf
         self._alarms: list[str] = []
         self._control = Control(self.gear, self.inputs, vessel, settings) if vessel else None
+
+    @property
+    def task(self) -> Task:
+        """What the decision stage is to do."""
+        return self._tasking.task
 
     @property
     def wants_stop(self) -> bool:
@@ -81,14 +92,22 @@ class Helm:
     def refusals(self, now_s: float) -> list[str]:
         """Why `engage` would be refused."""
         finished = ["the route is finished: load one to go on"] if self.inputs.arrived else []
-        problems = [*self.inputs.route_problems(now_s), *self.inputs.doubts(now_s)]
-        return [*self._lacking, *self._barred(now_s), *problems, *finished]
+        return [*self._unready(now_s), *finished]
 
     def engage(self, now_s: float) -> list[str]:
-        refusals = self.refusals(now_s)
-        if not refusals and self.mode is not Mode.ENGAGED:
-            self._enter(Mode.ENGAGED, "following the route", now_s)
-        return refusals
+        return self._assign(Task.ROUTE, self.refusals(now_s), now_s)
+
+    def resume(self, now_s: float) -> list[str]:
+        """The same, but after a restart it goes on from where the mission was left, and not from its start."""
+        unbegun = [] if self.inputs.can_resume else ["this mission has not been begun: engage starts it"]
+        return self._assign(Task.RESUME, self.refusals(now_s) or unbegun, now_s)
+
+    def hold(self, now_s: float) -> list[str]:
+        """Like `home`, it is never refused while the boat is on her mission."""
+        return self._assign(Task.HOLD, [] if self.mode in ON_MISSION else self._unready(now_s), now_s)
+
+    def home(self, now_s: float) -> list[str]:
+        return self._assign(Task.HOME, [] if self.mode in ON_MISSION else self._unready(now_s), now_s)
 
     def start_trial(self, now_s: float, name: str, rudder_deg: float = 0.0) -> list[str]:
         if self._vessel is None:
@@ -165,24 +184,60 @@ class Helm:
             self._act(now_s)
         else:
             self._check(now_s)
-        self._alarms = self.inputs.alarms() if self.mode in _STEERING else self._stopping_alarms(now_s)
+        self._alarms = self._steering_alarms(now_s) if self.mode in _STEERING else self._stopping_alarms(now_s)
+
+    def _unready(self, now_s: float) -> list[str]:
+        return [*self._lacking, *self._barred(now_s), *self.inputs.route_problems(now_s), *self.inputs.doubts(now_s)]
+
+    def _assign(self, task: Task, refusals: list[str], now_s: float) -> list[str]:
+        is_in_hand = self.mode in ON_MISSION and (task is self.task or (task.is_route and self.task.is_route))
+        if not (refusals or is_in_hand):
+            self._tasking.assign(task)
+            self._enter_task(now_s, is_holding=task is Task.HOLD)
+        return refusals
+
+    def _enter_task(self, now_s: float, *, is_holding: bool) -> None:
+        self._enter(Mode.HOLDING if is_holding else Mode.ENGAGED, self._tasking.reason(is_holding=is_holding), now_s)
+
+    def _follow_task(self, losses: dict[str, tuple[str, Task]], now_s: float) -> None:
+        """Bring the mode into line with what has been lost, and with what the decision stage is doing."""
+        tasking, progress = self._tasking, self.inputs.progress
+        if tasking.see_losses(losses):
+            self._enter_task(now_s, is_holding=self.task is Task.HOLD)
+        elif not tasking.is_answered(progress):
+            return
+        elif self.task.is_route and self.inputs.arrived and not progress.is_holding:
+            self._enter(Mode.STOPPED, _ARRIVED, now_s)
+        elif self.task.is_route and self.inputs.arrived:
+            tasking.assign(Task.HOLD, _ARRIVED)  # So that loading another route does not set her off.
+            self._enter_task(now_s, is_holding=True)
+        elif self.task is not Task.HOLD and progress.is_holding != (self.mode is Mode.HOLDING):
+            self._enter_task(now_s, is_holding=progress.is_holding)
+
+    def _steering_alarms(self, now_s: float) -> list[str]:
+        lost = [f"the {lost} is still lost" for lost in self.inputs.losses(now_s)]
+        return [*self.inputs.alarms(), *lost, *[CIRCLING] * (self.mode is Mode.HOLDING and self._is_manual)]
 
     def _act(self, now_s: float) -> None:
         mode = self.mode
         self._check(now_s)
         if self.mode is Mode.TRIAL:
             self._run_trial(now_s)
-        elif self.mode in (Mode.STANDBY, Mode.ENGAGED):
+        elif self.mode in (Mode.STANDBY, *ON_MISSION):
             order = self.inputs.order
             self.command = None if order is None else self._steer(order, now_s)
         else:
             self.command = self._safe(now_s)
-        if self.mode is mode and mode is not Mode.STANDBY:  # Entering a halt has sent its order already.
+        if (
+            self.mode is mode and mode is not Mode.STANDBY
+        ) or self.mode in ON_MISSION:  # Entering a halt has sent its order already.
             self._send(self.command or SAFE, now_s)
 
     def _check(self, now_s: float) -> None:
-        if self.mode is Mode.ENGAGED:
-            problems = self.inputs.route_problems(now_s)
+        losses = self.inputs.losses(now_s)
+        if self.mode in ON_MISSION:
+            ridden = [problem for problem, _ in losses.values()]
+            problems = [problem for problem in self.inputs.route_problems(now_s) if problem not in ridden]
         elif self._trial:
             problems = self._trial_problems(self._trial, now_s)
         else:
@@ -193,8 +248,8 @@ class Helm:
         problems += self._control.problems(now_s) if self._control else []
         if problems:
             self.fault(now_s, problems[0])
-        elif self.mode is Mode.ENGAGED and self.inputs.arrived:
-            self._enter(Mode.STOPPED, "arrived at the route's end", now_s)
+        elif self.mode in ON_MISSION:
+            self._follow_task(losses, now_s)
 
     def _stopping_alarms(self, now_s: float) -> list[str]:
         """An order of zero is not the last word: a throttle stick beats it, and a kill relay can fail."""
@@ -241,6 +296,11 @@ class Helm:
             self._takeover.stop_sending()
         if mode is not Mode.TRIAL:
             self._trial = None
+        if mode in ON_MISSION and self.mode in ON_MISSION:  # The same orders go on, under the same watch.
+            self.mode, self.reason = mode, reason
+            self._on_change(mode, reason)
+            return
+        self._tasking.see_losses({})
         if self._control:
             self._control.reset(now_s)
             if mode in _STEERING and self.mode not in _STEERING:

@@ -18,6 +18,7 @@ ROS = "ros"
 TOPIC_LINKS = {ROS: Takes.RUDDER, f"{ROS}+turn_rate": Takes.TURN_RATE, f"{ROS}+heading": Takes.HEADING}
 GHOST_LINK = "ghosts"
 """The name under which fusion hears virtual ships."""
+OnLoss = Literal["stop", "hold", "home"]
 
 
 def split_steering(steering: str) -> tuple[str, str]:
@@ -61,6 +62,8 @@ class HelmSettings(Limits):
     )
     traffic_link: str = Field(default="", description="an nmea link with a receiver on it that never speaks of itself")
     heartbeat: str = Field(default="", description="a URL or ros: where an operator's heartbeat must keep arriving")
+    on_lost_traffic: OnLoss = Field(default="stop", description="stop, hold or home, when no traffic can be heard")
+    on_lost_heartbeat: OnLoss = Field(default="stop", description="the same, when the operator's heartbeat ends")
 
     @property
     def throttle_link(self) -> bool:

@@ -29,8 +29,7 @@ class Itinerary:
         self.mission, self.bookmark = mission, Bookmark(mission=mission.digest, waypoint=waypoint)
         self.left_off: Bookmark | None = None
         self.task, self.steering = Task.ROUTE, True
-        self.first = 0
-        """The mission's waypoint that the first laid leg leads to."""
+        self._first = 0  # The mission's waypoint that the first laid leg leads to.
         self._station_deg: LatLon | None = None
         self._options: list[LegOptions] = []
         self._starts = self._ends = np.zeros(0, complex)
@@ -51,6 +50,12 @@ class Itinerary:
             [mark.done_m // _SAVED_M * _SAVED_M, *(gap[2] for gap in mark.gaps[-1:] if gap[0] == mark.waypoint)]
         )
         return mark.model_copy(update={"done_m": done_m, "held_s": mark.held_s // _SAVED_S * _SAVED_S})
+
+    def recall(self, mark: Bookmark, *, is_respawn: bool) -> None:
+        """Take a bookmark that was kept. A process that only crashed goes on from it without being asked."""
+        self.left_off = mark
+        if is_respawn and self._is_begun(mark):
+            self.bookmark = mark
 
     def change(self, mission: Mission) -> None:
         """Start another mission from its beginning. Home stays."""
@@ -98,7 +103,7 @@ class Itinerary:
         leg, held_s = legs[guidance["waypoint"]], float(station["held_s"])
         if self.task.is_route and not self.bookmark.finished:
             is_over = bool(guidance["arrived"] or (activity is Activity.HOLDING and leg["duration_s"] == math.inf))
-            self._advance(self.first + int(guidance["waypoint"]), is_over, activity, line, held_s)
+            self._advance(self._first + int(guidance["waypoint"]), is_over, activity, line, held_s)
         if self.task.is_route and self.bookmark.finished and activity is Activity.HOLDING:
             self._station_deg = self._end_deg
 
@@ -134,7 +139,7 @@ class Itinerary:
         if may_join and not options[0].hold_s and _is_setting_out(own, self._ends[0], self._ends[1]):
             self._mark(waypoint=1)
         mark = self._laid = self.bookmark
-        self.first = row = min(mark.waypoint, len(options) - 1)
+        self._first = row = min(mark.waypoint, len(options) - 1)
         points_deg, options = points_deg[row:], options[row:]
         if mark.finished:
             options[0] = PLAIN
@@ -144,7 +149,7 @@ class Itinerary:
             start = self._along(row, mark.done_m)
             points_deg.insert(0, frame.to_geodetic(start.real, start.imag))
             options.insert(0, LegOptions(speed_mps=options[0].speed_mps))
-            self.first -= 1
+            self._first -= 1
         return mission.only(np.array(points_deg), options, "hold" if mission.holds_at_end else mission.at_end)
 
     def _advance(self, row: int, is_over: bool, activity: Activity, line: Record, held_s: float) -> None:
@@ -170,7 +175,7 @@ class Itinerary:
         gaps, count = list(self.bookmark.gaps), int(line["gap_count"])
         for number in range(max(self._gaps_read, count - KEPT_GAPS), count):
             from_m, to_m, row = line["gaps"][number % KEPT_GAPS].item()
-            row += self.first
+            row += self._first
             before_m = self._laid.done_m * (row == self._laid.waypoint)
             from_m, to_m = from_m + before_m, to_m + before_m
             if gaps and gaps[-1][0] == row and gaps[-1][2] > from_m - 1.0:

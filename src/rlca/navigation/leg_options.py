@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -28,6 +28,11 @@ class LegOptions(Document):
         if self.line and self.hold_s:
             raise ValueError("a leg is a line or a hold, not both: give the waypoint twice")
         return self
+
+    @property
+    def said(self) -> dict[str, Any]:
+        """The options that were set, as a file has them."""
+        return self.model_dump(include=set(LegOptions.model_fields), exclude_defaults=True)
 
     @property
     def is_plain(self) -> bool:

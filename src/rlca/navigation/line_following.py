@@ -41,7 +41,7 @@ _LEAD_RADII = 1.6
 _TRIES, _RETURN_EVERY_M = 2, 200.0
 _SHORE_M = 12.0
 _STEP_M = 10.0
-_SIGHT_LAGS, _TRIM_TIME_S = 3.0, 40.0
+_SIGHT_LAGS, _FORESIGHT_LAGS, _TRIM_TIME_S = 2.0, 0.5, 50.0
 _STEEPEST_RAD, _MOST_TRIM_RAD = math.radians(45.0), math.radians(12.0)
 _ALIGNED_RAD, _JOINED_RAD = math.radians(35.0), math.radians(50.0)
 _CALM_S, _PRESSING_S = 5.0, 120.0
@@ -139,8 +139,9 @@ def _steer(
     guidance.holds_line = guidance.activity == Activity.LINE
     if guidance.holds_line:
         _, _, bandwidth_per_s, _ = tuning(hull, guidance.wanted_mps)
-        sight_m = _SIGHT_LAGS / bandwidth_per_s * max(norm(own.v_east_mps, own.v_north_mps), guidance.wanted_mps)
-        back_rad = clamp(math.atan(line.off_m / sight_m), -_STEEPEST_RAD, _STEEPEST_RAD)
+        sight_m = _SIGHT_LAGS / bandwidth_per_s * max(norm(own.v_east_mps, own.v_north_mps), 0.6 * guidance.wanted_mps)
+        soon_m = line.off_m + _FORESIGHT_LAGS / bandwidth_per_s * (own.v_east_mps * line.y - own.v_north_mps * line.x)
+        back_rad = clamp(math.atan(soon_m / sight_m), -_STEEPEST_RAD, _STEEPEST_RAD)
         # The trim takes out whatever set the crab angle does not know of.
         if is_following and abs(line.off_m) < line.within_m and line.along_m > line.done_m - 0.5 * line.lead_m:
             line.trim_rad = clamp(line.trim_rad + back_rad * dt_s / _TRIM_TIME_S, -_MOST_TRIM_RAD, _MOST_TRIM_RAD)

@@ -69,18 +69,19 @@ class Mission:
     @property
     def legs_json(self) -> str:
         """The options and the ending, for `with_legs`."""
-        options = [
-            each.model_dump(include=set(LegOptions.model_fields), exclude_defaults=True) for each in self.options
-        ]
+        options = [each.said for each in self.options]
         return json.dumps({"format": 1, "options": options if any(options) else [], "at_end": self.at_end})
 
     def with_legs(self, text: str) -> Self:
-        """Empty text, as from an older bag, changes nothing."""
+        """Empty text, as from an older bag, changes nothing. Other text says all, and so overrules `survey`."""
         try:
             content: Any = text and json.loads(text)
         except (ValueError, RecursionError) as error:
             raise InputError(f"legs: not JSON: {error}") from error
-        return replace(self, **dict(documents.validate(_Legs, content, "legs"))) if text else self
+        return self._with(documents.validate(_Legs, content, "legs")) if text else self
+
+    def _with(self, legs: _Legs) -> Self:
+        return replace(self, options=legs.options, at_end=legs.at_end, survey=False)
 
     @cached_property
     def digest(self) -> str:

@@ -7,7 +7,7 @@ from rlca.geometry import norm
 from rlca.navigation.legs import Activity, Kind
 from rlca.navigation.line_following import LINE_RUN, run_line, start_line
 from rlca.navigation.route_following import REACHED_M, follow_route
-from rlca.navigation.shore import Shores
+from rlca.navigation.shore import Shores, free_run
 from rlca.navigation.station_keeping import STATION, keep_station, start_station
 from rlca.navigation.stationary_targets import at_rest
 from rlca.navigation.turning_circles import circle_radius
@@ -84,7 +84,10 @@ def _transit(state: Record, own: Record, route: Records, shores: Shores, tracks:
     if guidance.waypoint < work.stop - 1:
         return False
     # The lead-in takes the place of the last of the way to a line's start.
-    is_near = guidance.to_go_m < _HANDOVER_RADII * circle_radius(own, state.hull, guidance.wanted_mps)
+    to_go_m = guidance.to_go_m + 1e-9
+    x, y = (guidance.goal_east_m - own.east_m) / to_go_m, (guidance.goal_north_m - own.north_m) / to_go_m
+    is_near = to_go_m < _HANDOVER_RADII * circle_radius(own, state.hull, guidance.wanted_mps)
+    is_near = is_near and free_run(shores, state.water, own.east_m, own.north_m, x, y, to_go_m, 0.0) >= to_go_m
     if is_near or guidance.waypoint == work.stop:
         guidance.waypoint = work.stop - 1
         _pass(guidance, route[guidance.waypoint])

@@ -17,6 +17,11 @@ def to_decision(message: Any) -> Decision:
     values = {name: getattr(message, name) for name in PLAIN if hasattr(message, name)}  # Older bags hold fewer.
     values |= {name: np.array(getattr(message, name, ()), kind) for name, kind in ARRAYS.items()}
     if hasattr(message, "progress"):
-        progress = {field.name: getattr(message.progress, field.name) for field in fields(Progress)}
-        values["progress"] = Progress(**progress | {"gaps": [float(each) for each in progress["gaps"]]})
+        values["progress"] = to_progress(message.progress)
     return Decision(order=blank(ORDER, **{name: getattr(message.order, name) for name in ORDER.names or ()}), **values)
+
+
+def to_progress(message: Any) -> Progress:
+    """A message from a node of one's own may leave it empty."""
+    values = {field.name: getattr(message, field.name) for field in fields(Progress)}
+    return Progress(**values | {"gaps": [float(each) for each in message.gaps]}) if message.task else Progress()

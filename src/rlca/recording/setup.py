@@ -75,8 +75,14 @@ class Setup:
     def vessel(self) -> str:
         return str(self.file("vessel"))
 
+    @property
+    def legs_json(self) -> str:
+        """Before missions, a route had plain legs and ended with a stop."""
+        return str(self.settings.get("legs", "{}"))
+
     def mission(self) -> Mission:
         """The decision node's route, area and chart."""
         route_deg = np.array(self.settings["route_deg"], float).reshape(-1, 2)
         chart = stored_chart(self.contents["chart"]) if "chart" in self.contents else None
-        return Mission(route_deg, self.settings["cruise_mps"], str(self.file("area") or ""), chart=chart)
+        mission = Mission(route_deg, self.settings["cruise_mps"], str(self.file("area") or ""), chart=chart)
+        return mission.with_legs(self.legs_json)

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from rlca.errors import InputError
-from rlca.simulation.generators import small_craft, traffic
+from rlca.simulation.generators import small_craft, traffic, work
 from rlca.simulation.generators.anchorage import anchorage
 from rlca.simulation.generators.coast import coast
 from rlca.simulation.generators.harbour import harbour
@@ -26,6 +26,8 @@ KINDS: dict[str, Callable[..., dict[str, Any]]] = {
     "swap": traffic.swap,
     "shore": shore,
     "coast": coast,
+    "survey": work.survey,
+    "station": work.station,
 }
 
 _WITH_WATER = ("shore", "coast")

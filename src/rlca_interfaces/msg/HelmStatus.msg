@@ -1,6 +1,7 @@
 # Who steers the boat. Sent five times a second, and at once on a change or a command.
 string STANDBY=standby
 string ENGAGED=engaged
+string HOLDING=holding
 string TRIAL=trial
 string STOPPED=stopped
 string FAULT=fault
@@ -8,6 +9,7 @@ string FAULT=fault
 std_msgs/Header header
 string run_id  # The start of a graph that this belongs to. Leave it empty in your own publishers.
 string mode
+string task  # What the decision node is to do: route, resume, hold or home. Empty: route.
 string reason  # Why the helm entered this mode. Any alarms and warnings follow, each after "; ".
 bool alarm  # A person must look at once. Always true in fault mode.
 string[] refusals  # Why engaging would be refused now.

@@ -4,3 +4,6 @@ string run_id  # The start of a graph that this belongs to. Leave it empty in yo
 float64[] lat_deg
 float64[] lon_deg
 float64 speed_mps  # The cruise speed, through the water.
+# Empty for a plain route. Else JSON, with a mission file's keys for each waypoint, as in
+# {"options": [{}, {"line": true, "speed_mps": 2}], "at_end": "hold"}
+string legs

@@ -20,11 +20,12 @@ from rlca.decision.policies.policy import load_policy
 from rlca.decision.settings import StackSettings
 from rlca.decision.stage import DecisionStage, warm_up
 from rlca.errors import InputError
-from rlca.helm.memory import DecisionMemory, recall_decision, remember
+from rlca.helm.memory import DecisionMemory, MissionMemory, recall_decision, recall_mission, remember
 from rlca.navigation.chart import Chart
 from rlca.navigation.chart_file import load_chart
 from rlca.navigation.mission import Mission
-from rlca.navigation.route_file import load_route
+from rlca.navigation.progress import Bookmark, Task
+from rlca.navigation.route_file import read_route
 from rlca.sensing.frame import LocalFrame
 from rlca.state import ENCOUNTER, OWN, TRACK
 from rlca.vessel.description import load_vessel
@@ -55,7 +56,8 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         self._mission: msg.Mission | None = None
         self._unanswered: msg.Assessment | None = None
         self._error: InputError | None = None
-        self._active = self._engaged = False
+        self._active = False
+        self._bookmark: Bookmark | None = None
         self._assessed_s = -np.inf
         self._decisions, self._readiness = self.publisher(topics.DECISION), self.publisher(topics.READINESS)
         if settings.autostart:
@@ -78,10 +80,11 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
     def on_configure(self, state: Any) -> TransitionCallbackReturn:
         settings, memory = self.settings, self._memory
         try:
-            route_deg = load_route(memory.route) if memory.route else None
+            mission = self._blank_mission(settings.speed_mps, join=True)
+            mission = mission.along(read_route(memory.route)) if memory.route else mission
             vessel, policy = load_vessel(settings.vessel), load_policy(memory.policy)
             self._chart = load_chart(settings.chart, vessel) if settings.chart else None
-            mission = self._on_the_chart(Mission(route_deg, settings.speed_mps, settings.area, join=True))
+            mission = self._on_the_chart(mission)
             stack_settings = StackSettings(vessel, policy, settings.guard, settings.throttle)
             stack_settings = warm_up(stack_settings.in_visibility(settings.visibility))
         except InputError as error:
@@ -89,11 +92,12 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             if not settings.autostart:
                 self.get_logger().error(str(error))
             return TransitionCallbackReturn.FAILURE
-        self._decider = DecisionStage(
-            stack_settings,
-            mission,
-            memory.waypoint if route_deg is not None and memory.waypoint < len(route_deg) else 0,
-        )
+        is_on_route = mission.route_deg is not None and memory.waypoint < len(mission.route_deg)
+        self._decider = DecisionStage(stack_settings, mission, memory.waypoint * is_on_route)
+        self._decider.assign(Task.ROUTE, steering=not settings.has_helm)
+        if settings.bookmark_file and (kept := recall_mission(Path(settings.bookmark_file))):
+            self._bookmark = kept.bookmark
+            self._decider.itinerary.recall(kept.bookmark, is_respawn=kept.launch == settings.run_id)
         if self._mission:
             self._take_mission(self._mission)
         return TransitionCallbackReturn.SUCCESS
@@ -113,6 +117,10 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
 
     on_shutdown = on_cleanup
 
+    def _blank_mission(self, cruise_mps: float, *, join: bool) -> Mission:
+        settings = self.settings
+        return Mission(None, cruise_mps, settings.area, join, survey=settings.survey, at_end=settings.at_end)
+
     def _on_the_chart(self, mission: Mission) -> Mission:
         """Checked, and with its water laid in the pictures' frame already, so that no decision waits for that."""
         mission = replace(mission, chart=self._chart and self._chart.about(mission.route_deg)).checked()
@@ -121,7 +129,7 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         return mission
 
     def _with_route(self, settings: StackSettings, mission: Mission, name: str) -> _InUse:
-        return settings, self._on_the_chart(replace(mission, route_deg=load_route(name), join=True))
+        return settings, self._on_the_chart(replace(mission, join=True).along(read_route(name)))
 
     def _take_mission(self, mission: msg.Mission) -> None:
         if self._decider is None:
@@ -131,7 +139,8 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             if len(mission.lat_deg) != len(mission.lon_deg):
                 raise InputError("its latitudes and longitudes differ in number")
             route_deg = np.column_stack([mission.lat_deg, mission.lon_deg])
-            checked = self._on_the_chart(Mission(route_deg, mission.speed_mps, self.settings.area))
+            plain = replace(self._blank_mission(mission.speed_mps, join=False), route_deg=route_deg)
+            checked = self._on_the_chart(plain.with_legs(mission.legs))
         except InputError as error:
             self.get_logger().error(f"mission refused: {error}")
             return
@@ -142,9 +151,9 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             self._decide(self._unanswered)
 
     def _see_helm(self, status: msg.HelmStatus) -> None:
-        was_engaged, self._engaged = self._engaged, status.mode == msg.HelmStatus.ENGAGED
-        if self._decider and self._engaged and not was_engaged:
-            self._decider.start_leg()
+        if self._decider and status.task in ("", *Task):
+            steering = status.mode in (status.ENGAGED, status.HOLDING)
+            self._decider.assign(Task(status.task or Task.ROUTE), steering=steering)
 
     def _decide(self, assessment: msg.Assessment) -> None:
         decider, traffic = self._decider, assessment.traffic
@@ -172,6 +181,7 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
                 self.get_logger().error(decider.failure, throttle_duration_sec=60)
             self.send(self._decisions, to_decision_message(decision, traffic), traffic.own.time_s)
             self._note(waypoint=decider.waypoint)
+            self._keep(decider.itinerary.to_keep)
             self.diagnose(traffic.own.time_s, decision.reason, policy=self._memory.policy, guarded=decision.guarded)
         else:
             objections = decider.readiness(has_picture=True).objections
@@ -179,7 +189,7 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         self._say_readiness()
 
     def _send_setup(self, decider: DecisionStage, traffic: msg.Traffic) -> None:
-        mission, model = decider.mission, decider.settings.policy.path
+        mission, model = decider.laid, decider.settings.policy.path
         assert mission is not None and mission.route_deg is not None
         # The water is recorded as it was read, whatever has become of its files.
         area, chart = mission.area_geojson, mission.chart
@@ -190,7 +200,8 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             {"model": model, "vessel": resources.find("vessel", self.settings.vessel), **water},
             charts=chart.sources if chart else (),
             policy=self._memory.policy,
-            route_deg=mission.route_deg[decider.laid_from :].tolist(),
+            route_deg=mission.route_deg.tolist(),
+            legs=mission.legs_json,
             cruise_mps=mission.cruise_mps,
             origin=[traffic.origin.lat_deg, traffic.origin.lon_deg],
         )
@@ -226,6 +237,13 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
             self.get_logger().info(response.message)
 
         self._swaps.offer(srv.Load, f"decision/load_{what}", prepare, finish)
+
+    def _keep(self, bookmark: Bookmark | None) -> None:
+        if self.settings.bookmark_file and bookmark and bookmark != self._bookmark:
+            self._bookmark = bookmark
+            is_ours = self._decider is not None and bookmark is not self._decider.itinerary.left_off
+            launch = self.settings.run_id if is_ours else ""
+            remember(Path(self.settings.bookmark_file), MissionMemory(launch=launch, bookmark=bookmark))
 
     def _note(self, **changes: object) -> None:
         """Keep what a restart must know, or the boat would go back to the start of a route since replaced."""

@@ -27,7 +27,7 @@ class GhostsNode(Stage[GhostsParameters]):
         self.create_clock_timer(1.0, self._report)
 
     def _see_status(self, status: HelmStatus) -> None:
-        self._engaged = status.mode == HelmStatus.ENGAGED
+        self._engaged = status.mode in (HelmStatus.ENGAGED, HelmStatus.HOLDING)
 
     def _see_own(self, own: OwnShip) -> None:
         if self._engaged and not self._ghosts.laid:

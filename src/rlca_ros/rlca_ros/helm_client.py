@@ -17,7 +17,7 @@ from rlca_ros import topics
 from rlca_ros.dds import confine_if_local
 
 _SERVICES = {
-    **{name: (f"helm/{name}", Trigger) for name in ("engage", "standby", "stop")},
+    **{name: (f"helm/{name}", Trigger) for name in ("engage", "hold", "home", "resume", "standby", "stop")},
     "trial": ("helm/trial", Trial),
     "route": ("decision/load_route", Load),
     "policy": ("decision/load_policy", Load),

@@ -17,8 +17,9 @@ from rlca.helm.gear.link import Command, Gear, Takes
 from rlca.helm.gear.opening import check_simulated, check_steering, open_gear
 from rlca.helm.heartbeat import HeartbeatListener
 from rlca.helm.memory import HelmMemory, after_start, remember
-from rlca.helm.modes import Helm, Mode
+from rlca.helm.modes import ON_MISSION, Helm, Mode
 from rlca.helm.settings import ROS, SEND_PERIOD_S, TOPIC_LINKS
+from rlca.recording.decisions import to_progress
 from rlca.state import ORDER, OWN
 from rlca.vessel.description import load_vessel
 from rlca_interfaces import msg, srv
@@ -80,7 +81,7 @@ class HelmNode(Stage[HelmParameters]):
         )
         if settings.heartbeat == ROS:
             self.listen(topics.HEARTBEAT, lambda go: self._helm.see_heartbeat(not go.data, self._helm_clock.now_s()))
-        for name in ("engage", "standby", "stop"):
+        for name in ("engage", "hold", "home", "resume", "standby", "stop"):
             self._serve(Trigger, name, getattr(self._helm, name))
         self._serve(srv.Trial, "trial", self._helm.start_trial)
         self.create_clock_timer(SEND_PERIOD_S, self._tick)
@@ -120,7 +121,8 @@ class HelmNode(Stage[HelmParameters]):
         self._helm.see_health(message, *self._times(message))
 
     def _see_decision(self, message: msg.Decision) -> None:
-        self._helm.inputs.see_order(to_record(ORDER, message.order), message.arrived, *self._times(message))
+        order, progress = to_record(ORDER, message.order), to_progress(message.progress)
+        self._helm.inputs.see_order(order, message.arrived, *self._times(message), progress)
 
     def _see_readiness(self, message: msg.Readiness) -> None:
         readiness = Readiness(
@@ -210,6 +212,7 @@ class HelmNode(Stage[HelmParameters]):
         rudder_rad, yaw_rad = self._as_taken(helm.command)
         status = msg.HelmStatus(
             mode=helm.mode.value,
+            task=helm.task.value,
             reason=helm.account,
             alarm=helm.alarm,
             refusals=helm.refusals(self._helm_clock.now_s()),
@@ -227,6 +230,6 @@ class HelmNode(Stage[HelmParameters]):
         if refusals != self._refusals[0]:
             self._refusals = refusals, now_s
         settled = not refusals or now_s - self._refusals[1] > _PATIENCE_S
-        if settled and refusals != self._logged and self._helm.mode not in (Mode.ENGAGED, Mode.TRIAL):
+        if settled and refusals != self._logged and self._helm.mode not in (*ON_MISSION, Mode.TRIAL):
             self._logged = refusals
             self.get_logger().info(f"cannot engage: {'; '.join(refusals)}" if refusals else "ready to engage")

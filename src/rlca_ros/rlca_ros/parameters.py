@@ -9,6 +9,8 @@ from rlca.colregs.conduct import Conduct, Visibility
 from rlca.documents import Document
 from rlca.helm.settings import TRIAL_SPEED_MPS, HelmSettings
 
+_SURVEY = "whether every leg of 100 m or more is a line, to be run from end to end"
+
 
 class Parameters(Document):
     """What every node takes. A graph sets both."""
@@ -55,7 +57,11 @@ class RiskParameters(VesselParameters, Conduct):
 
 
 class DecisionParameters(PolicyParameters, Visibility, Remembering):
-    route: str = Field("", description="a GPX or GeoJSON file")
+    route: str = Field("", description="a route or mission file: GPX, GeoJSON, KML, RTZ, .plan, .waypoints or YAML")
+    survey: bool = Field(False, description=_SURVEY)
+    at_end: Literal["hold", "stop"] = Field("hold", description="hold station at the route's end, or stop and drift")
+    has_helm: bool = Field(False, description="whether to wait for a helm's word before a mission counts as begun")
+    bookmark_file: str = Field("", description="where the place in the mission is kept, for rlca helm resume")
     missions: bool = Field(True, description="whether a route may also come on the mission topic")
     area: str = Field("", description="a GeoJSON file with the operating area and any keep-out polygons")
     chart: str = Field("", description="an S-57 cell, a folder or zip of cells, or GeoJSON; it can serve as the area")
@@ -83,6 +89,9 @@ class SimulatorParameters(SensorParameters, PolicyParameters, RiskParameters):
     """The policy and the risk settings are for the report, and for targets that have a route of their own."""
 
     scenario: str = Field(defaults.SCENARIO, description="a built-in scenario, or a YAML or DNV JSON file")
+    route: str = Field("", description="a route or mission file, in place of the scenario's route")
+    survey: bool = Field(False, description=_SURVEY)
+    hold_s: float = Field(0.0, ge=0, le=48 * 3600, description="go on after arrival, holding station for this long")
     out: str = Field("", description="the folder for own.csv and report.html; empty: a new one under runs/")
     speedup: float = Field(0.0, ge=0, le=10_000, description="simulated seconds a second; 0: as fast as it goes")
     seed: int = Field(0, ge=0, le=2**32 - 1, description="of the sensors' noise")

@@ -89,7 +89,9 @@ class PlayerNode(Stage[PlayerParameters]):
         journal, self._answers, self._sent_s = tick.journal, {}, time.monotonic()
         if setup := tick.setups.get("decision"):
             lat_deg, lon_deg = np.transpose(setup.settings["route_deg"]).tolist()
-            mission = Mission(lat_deg=lat_deg, lon_deg=lon_deg, speed_mps=float(setup.settings["cruise_mps"]))
+            mission = Mission(
+                lat_deg=lat_deg, lon_deg=lon_deg, speed_mps=float(setup.settings["cruise_mps"]), legs=setup.legs_json
+            )
             self.send(self._missions, mission, journal.time_s)
             self._missions.wait_for_all_acked(Duration(seconds=5))  # Or this tick's picture could overtake it.
         lines = {"lines": journal.lines, "links": journal.links, "times_s": journal.times_s.tolist()}

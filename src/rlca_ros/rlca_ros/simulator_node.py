@@ -12,6 +12,7 @@ from rlca.decision.policies.policy import load_policy
 from rlca.decision.settings import StackSettings
 from rlca.outputs import output_folder
 from rlca.recording.decisions import to_decision
+from rlca.simulation.scenario_missions import with_mission
 from rlca.simulation.scenarios import load_scenario
 from rlca.simulation.simulator import LINK
 from rlca.state import ENCOUNTER, OWN, TRACK
@@ -37,7 +38,9 @@ class SimulatorNode(Stage[SimulatorParameters]):
     def __init__(self, **options: Any) -> None:
         super().__init__("simulator", SimulatorParameters, **options)
         settings = self.settings
-        self._scenario = load_scenario(settings.scenario)
+        self._scenario = with_mission(
+            load_scenario(settings.scenario), settings.route, settings.survey, settings.hold_s
+        )
         vessel, policy = load_vessel(settings.vessel), load_policy(settings.policy)
         conduct = Conduct().changed(dict(settings))
         stack_settings = StackSettings(
@@ -82,7 +85,8 @@ class SimulatorNode(Stage[SimulatorParameters]):
         mission = self._simulator.mission
         assert mission.route_deg is not None
         lat_deg, lon_deg = mission.route_deg.T.tolist()
-        self.send(self._missions, Mission(lat_deg=lat_deg, lon_deg=lon_deg, speed_mps=mission.cruise_mps), 0.0)
+        message = Mission(lat_deg=lat_deg, lon_deg=lon_deg, speed_mps=mission.cruise_mps, legs=mission.legs_json)
+        self.send(self._missions, message, 0.0)
         self.send_setup(0.0, 0, {}, scenario=self._scenario.model_dump(mode="json", exclude_defaults=True))
         self._speak()
 
@@ -132,6 +136,7 @@ class SimulatorNode(Stage[SimulatorParameters]):
         if self._simulator.finished:
             self.finished = True
         elif command:
+            self._simulator.has_arrived = bool(self._decision and self._decision.arrived)
             self._simulator.step(command.rudder_rad, command.speed_mps)
             self._speak()
 

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import yaml
 
 from rlca.helm.settings import MAVLINK, split_steering
 from rlca.navigation.geojson_text import GeoJson
@@ -25,22 +26,26 @@ SEA_ROOM_M = 1000.0
 
 
 def write_passage(rig: Rig, out: Path) -> tuple[Path, Path]:
-    """Write the scenario's route as GPX and its area as GeoJSON, and return both. Open water gets a box round it."""
+    """Write the scenario's route or mission, and its area, and return both files. Open water gets a box round it."""
     route_deg, chart, scenario = rig.simulator.mission.route_deg, rig.simulator.placement, rig.scenario
     assert route_deg is not None
     points = "".join(f'<rtept lat="{lat:.7f}" lon="{lon:.7f}"/>' for lat, lon in route_deg)
-    gpx = f'<gpx version="1.1" creator="rlca" xmlns="http://www.topografix.com/GPX/1/1"><rte>{points}</rte></gpx>\n'
+    route = f'<gpx version="1.1" creator="rlca" xmlns="http://www.topografix.com/GPX/1/1"><rte>{points}</rte></gpx>\n'
     places = np.array([(point.east_m, point.north_m) for point in (scenario.own, *scenario.route)])
     (west, south), (east, north) = places.min(0) - SEA_ROOM_M, places.max(0) + SEA_ROOM_M
     corners = [(west, south), (east, south), (east, north), (west, north), (west, south)]
     area = {"type": "Polygon", "coordinates": [[chart.to_geodetic(*corner)[::-1] for corner in corners]]}
     files = out / "route.gpx", out / "area.geojson"
+    if not all(leg.is_plain for leg in scenario.route):
+        rows = zip(route_deg.round(8).tolist(), scenario.route, strict=True)
+        legs = [{"lat": lat, "lon": lon, **leg.said} for (lat, lon), leg in rows]
+        files, route = (out / "mission.yaml", files[1]), yaml.safe_dump({"format": 1, "legs": legs}, sort_keys=False)
     if scenario.area:
         drawn = json.loads(GeoJson.of(scenario.area).text)
         box = {"type": "Feature", "properties": {"role": "operating_area"}, "geometry": area}
         boxed = {"type": "FeatureCollection", "features": [box, *drawn.get("features", [drawn])]}
         area = drawn if (water := water_of(scenario)) and water.is_bounded else boxed
-    for file, text in zip(files, (gpx, json.dumps(area)), strict=True):
+    for file, text in zip(files, (route, json.dumps(area)), strict=True):
         file.write_text(text)
     return files
 

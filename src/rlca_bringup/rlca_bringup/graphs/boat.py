@@ -5,6 +5,7 @@ import socket
 from pathlib import Path
 from typing import Any
 
+import platformdirs
 from pydantic import Field
 
 from rlca.errors import InputError
@@ -59,6 +60,11 @@ def _prepare(plan: Plan) -> None:
     for values in plan.settings.values():
         values.update({key: value for key, value in shared.items() if key in values})
     plan.settings["decision"]["throttle"] = settings.throttle_link
+    # Each launch has a folder of its own, and the place in the mission must outlive it.
+    kept = Path(arguments.state_folder or platformdirs.user_state_path("rlca") / arguments.namespace.strip("/"))
+    plan.settings["decision"]["bookmark_file"] = plan.settings["decision"]["bookmark_file"] or str(
+        kept / "bookmark.json"
+    )
     share_conduct(plan)
     # A folder that cannot be written would let a crashed helm come back in standby.
     Path(shared["state_folder"]).mkdir(parents=True, exist_ok=True)
@@ -86,7 +92,17 @@ GRAPH = Graph(
         Member(
             "helm",
             parameters.HelmParameters,
-            ("steering", "throttle", "vessel", "speed_mps", "engage", "heartbeat", "traffic_link"),
+            (
+                "steering",
+                "throttle",
+                "vessel",
+                "speed_mps",
+                "engage",
+                "heartbeat",
+                "traffic_link",
+                "on_lost_traffic",
+                "on_lost_heartbeat",
+            ),
             respawn=True,
         ),
         Member(
@@ -107,8 +123,8 @@ GRAPH = Graph(
         Member(
             "decision",
             parameters.DecisionParameters,
-            ("route", "area", "chart", "policy"),
-            {"missions": False},
+            ("route", "survey", "at_end", "area", "chart", "policy"),
+            {"missions": False, "has_helm": True},
             respawn=True,
         ),
         Member("ghosts", parameters.GhostsParameters, when="ghosts", respawn=True),

@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import Field
 
 from rlca.outputs import output_folder
+from rlca.simulation.scenario_missions import with_mission
 from rlca.simulation.scenarios import load_scenario
 from rlca.simulation.waters import as_argument, with_chart
 from rlca.vessel.description import load_vessel
@@ -22,6 +23,7 @@ def prepare(plan: Plan) -> None:
     """Refuse bad files once, before any node starts, and have the nodes agree whichever a parameter file named."""
     simulator, settings = plan.settings["simulator"], plan.settings
     scenario = with_chart(load_scenario(simulator["scenario"]), load_vessel(simulator["vessel"]))
+    scenario = with_mission(scenario, simulator["route"], simulator["survey"], simulator["hold_s"])
     share_conduct(plan, scenario.visibility)
     simulator |= {name: settings["decision"][name] for name in ("policy", "guard", "throttle")}
     simulator["safe_distance_m"] = settings["risk"]["safe_distance_m"]
@@ -42,7 +44,9 @@ GRAPH = Graph(
     summary="Sail one scenario to its end.",
     members=(
         Member(
-            "simulator", parameters.SimulatorParameters, ("scenario", "out", "speedup", "sensors", "seed", "vessel")
+            "simulator",
+            parameters.SimulatorParameters,
+            ("scenario", "route", "survey", "hold_s", "out", "speedup", "sensors", "seed", "vessel"),
         ),
         Member("fusion", parameters.FusionParameters, ("vessel",)),
         Member("risk", parameters.RiskParameters, ("safe_distance_m", *CONDUCT_ARGUMENTS, "vessel")),
