@@ -24,9 +24,9 @@ class World:
 
     def __init__(self, probe, rig):
         self.rig, self.time_s, self.runs = rig, 100.0, True
-        self.twists = probe.collect(topics.TWIST, "/boat")
+        self.twists = probe.collect(topics.TWIST, "/usv")
         self._clock = probe.create_publisher(Clock, "/clock", 10)
-        self._instruments = probe.create_publisher(Sentences, "/boat/instruments", 100)
+        self._instruments = probe.create_publisher(Sentences, "/usv/instruments", 100)
         probe.create_timer(0.05, self._step)
 
     def _step(self):
@@ -49,14 +49,14 @@ def test_the_boat_steers_by_twists_on_a_simulators_clock_and_faults_when_it_is_r
     )
     given = {"steering": "ros+turn_rate", "throttle": "ros", "vessel": "catamaran", "route": route, "area": area}
     given |= {"use_sim_time": "true", "markers": "true", "policy": "vo", "record": "false", "params_file": limits}
-    graph = start("rlca_bringup", "boat", *(f"{name}:={value}" for name, value in given.items()))
-    world, statuses = World(probe, rig), probe.collect(topics.HELM_STATUS, "/boat")
-    markers = probe.collect(topics.MARKERS, "/boat")
+    graph = start("rlca_bringup", "boat", "namespace:=usv", *(f"{name}:={value}" for name, value in given.items()))
+    world, statuses = World(probe, rig), probe.collect(topics.HELM_STATUS, "/usv")
+    markers = probe.collect(topics.MARKERS, "/usv")
     transforms = probe.collect(topics.Topic("/tf", TFMessage, topics.LATEST)) if TFMessage else None
     probe.until(lambda: statuses and not statuses[-1].refusals and markers)
     assert not world.twists
     rig.moored = False
-    probe.until(lambda: probe.call(Trigger, "/boat/helm/engage").success)
+    probe.until(lambda: probe.call(Trigger, "/usv/helm/engage").success)
     probe.until(lambda: math.degrees(rig.yaw_rad) < 50 or statuses[-1].mode == "fault")
     assert statuses[-1].mode == "engaged", graph.output
     twist = world.twists[-1]
@@ -69,7 +69,7 @@ def test_the_boat_steers_by_twists_on_a_simulators_clock_and_faults_when_it_is_r
     world.time_s = 0.0
     probe.until(lambda: statuses[-1].mode == "fault" and world.twists[-1].twist.linear.x == 0)
     assert (statuses[-1].reason, world.twists[-1].twist.angular.z) == ("clock jumped", 0)
-    probe.until(lambda: probe.call(Trigger, "/boat/helm/engage").success)
+    probe.until(lambda: probe.call(Trigger, "/usv/helm/engage").success)
 
 
 def test_a_jump_of_the_fix_moves_odom_and_not_the_boat_within_it(probe):
