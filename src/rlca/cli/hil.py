@@ -15,7 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", help="the folder for the route, the area and own.csv (default: a new one under runs/)")
     link = "as given to the boat, or pty for a pseudo-terminal (default: %(default)s)"
     parser.add_argument("--nmea", default="udp://127.0.0.1:10110", metavar="URL", help=link)
-    parser.add_argument("--steering", default="udp://127.0.0.1:10111", metavar="URL", help=link)
+    autopilots = "with apb+, pypilot+ or mavlink+ before it, the rig plays that autopilot"
+    parser.add_argument("--steering", default="udp://127.0.0.1:10111", metavar="URL", help=f"{link}; {autopilots}")
     parser.add_argument("--heartbeat", default="", metavar="URL", help="also play a chase boat's remote stop there")
     parser.add_argument("--vessel", default=defaults.VESSEL, help="the simulated hull (default: %(default)s)")
     parser.add_argument("--policy", help="to put in the boat's command (default: the boat's own)")
