@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from rlca.assessment.logbook import Logbook
+from rlca.decision.answers import Decision
 from rlca.risk.assessor import Assessor
 from rlca.sensing.picture import Identity
-from rlca.state import OWN, TRACK, blank
+from rlca.state import ORDER, OWN, TRACK, blank
 
 
 def steady_pictures(ships, seconds, start_s=0.0):
@@ -27,6 +28,15 @@ def steady_pictures(ships, seconds, start_s=0.0):
 @pytest.fixture(scope="session")
 def pictures():
     return steady_pictures
+
+
+@pytest.fixture(scope="session")
+def decision():
+    def make(reason="follow the route", target_id=0, yaw_rad=math.pi / 2, guarded=False, arrived=False, **more):
+        order, nothing = blank(ORDER, yaw_rad=yaw_rad, speed_mps=5.0), np.zeros(0)
+        return Decision(order, 0, 0, nothing, nothing, nothing, guarded, reason, target_id, "", 0, arrived, **more)
+
+    return make
 
 
 @pytest.fixture(scope="session")

@@ -1,19 +1,19 @@
 import http.client
 import socket
 import threading
-from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
 
 from rlca.assessment.console import Console
+from rlca.navigation.progress import Progress
 from rlca.risk.assessor import Assessor
 from rlca.sensing.fusion import Fusion, FusionSettings
 from rlca.sensing.nmea import encode
-from rlca.state import ORDER, Status, blank
+from rlca.state import Status
 
 SCRIPT = "<script>window.ran=1</script>"
-DECISION = SimpleNamespace(reason="give way, 30° to starboard, Rule 14", target_id=2, waypoint=0, guarded=False)
+HOLDING = Progress(activity="holding", waypoint=2, waypoints=2, off_station_m=12.0)
 SHIPS = [("FAR", 5000, 0, 0, 5), (SCRIPT, -20, 305, 0, -5)]
 
 
@@ -56,20 +56,21 @@ def shows(page, selector, text):
     page.wait_for_function("([at, text]) => document.querySelector(at)?.innerText.includes(text)", arg=[selector, text])
 
 
-def test_the_page_shows_the_state_and_says_when_it_is_stale(console, page, pictures, feed):
+def test_the_page_shows_the_state_and_says_when_it_is_stale(console, page, pictures, feed, decision):
     page.goto(console.url)
     assert page.is_visible("#stale")
     *_, picture = pictures([*SHIPS, ("NEARER", 40, 100, 0, -5)], 3)
 
     def show(mode):
         console.show_picture(*picture)
-        console.show_intent(DECISION, blank(ORDER, yaw_rad=1.0))
+        console.show_intent(decision("give way, 30° to starboard, Rule 14", 2, progress=HOLDING))
         console.show_helm(mode, "by the operator", False, [])
 
     feed(lambda: show("standby"))
     shows(page, "#intent", f"ADVICE, NOT STEERING give way to {SCRIPT}: 30° to starboard, Rule 14")
-    feed(lambda: show("engaged"))
+    feed(lambda: show("holding"))
     shows(page, "#intent", "INTENT give way")
+    shows(page, "#progress", "12 m from the station")
     assert page.locator("#traffic th").all_text_contents() == [SCRIPT, "NEARER", "FAR"]
     assert page.locator("#traffic .served th").all_text_contents() == [SCRIPT]
     assert page.evaluate("window.ran") is None

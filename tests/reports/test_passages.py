@@ -1,7 +1,6 @@
 import csv
 import io
 import math
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,7 +10,7 @@ from rlca.assessment.logbook import Logbook
 from rlca.assessment.passages import passages
 from rlca.assessment.timeline import timeline
 from rlca.assessment.verdicts import duties_judged, outcome, print_verdicts, verdicts_csv
-from rlca.state import ORDER, Role, blank
+from rlca.state import Role
 
 # Closing at 10 m/s from 605 m, she passes 20 m to port at 60.5 s: between two entries.
 HEAD_ON = ("ALPHA", -20, 605, 0, -5)
@@ -103,19 +102,15 @@ def test_faults_in_words(fault, words):
     assert wording.fault_words(*fault.split()) == words
 
 
-def test_the_timeline_tells_alterations_and_sums_up_chatter(pictures):
+def test_the_timeline_tells_alterations_and_sums_up_chatter(pictures, decision):
     book = Logbook("orders")
     for own, tracks, encounters, identities in pictures([FAR_ABEAM], 100):
         second = int(own["time_s"])
         guarded = 60 <= second < 70 and second % 2 == 0
         # The reason's angle drifts each second while the order stands.
         yaw_rad, reason = (1.0, f"give way, {second}° to starboard") if second >= 30 else (1.57, "follow the route")
-        decision = SimpleNamespace(
-            order=blank(ORDER, yaw_rad=0.0 if guarded else yaw_rad, speed_mps=5.0),
-            reason="guard: hard to starboard" if guarded else reason,
-            **{"target_id": 1, "guarded": guarded, "waypoint": 0, "arrived": second == 100, "given_up": 0},
-        )
-        book.add(own, tracks, encounters, decision, identities)
+        reason, yaw_rad = ("guard: hard to starboard", 0.0) if guarded else (reason, yaw_rad)
+        book.add(own, tracks, encounters, decision(reason, 1, yaw_rad, guarded, second == 100), identities)
     events = timeline(book, passages(book))
     assert [(event.time_s, event.kind, event.lead + "X" * event.target_id + event.text) for event in events] == [
         (0, "order", "for X: follow the route"),

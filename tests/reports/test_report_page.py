@@ -10,6 +10,7 @@ from rlca.assessment.logbook import Logbook
 from rlca.assessment.report import write_report
 from rlca.navigation.area import Area
 from rlca.navigation.chart import Chart, Mark
+from rlca.navigation.progress import Progress
 
 SCRIPT = "</script><script>window.ran=1</script><img src=x onerror='window.ran=1'>"
 SHIPS = [(SCRIPT, -20, 605, 0, -5), ("=1+1", 600, 400, -5, 0), ("$\\oops$", 5000, 0, 0, 5)]
@@ -102,12 +103,32 @@ def test_land_shallows_and_marks_have_a_charts_colours_by_day_and_night(page, lo
     chart = Chart(shapely.box(-900, -900, 100, 900), land, shapely.box(-900, -900, 900, 900), marks=marks)
     book = logbook_of([], area=Area([], [], chart=chart))
     show(page, book, tmp_path)
-    colour_at = """([east, north]) => [...report.chart.pen.getImageData(report.chart.x(east), report.chart.y(north), 1, 1).data]"""
+    colour_at = """([east, north]) => {
+        const { chart } = report;
+        return [...chart.pen.getImageData(chart.x(east), chart.y(north), 1, 1).data];
+    }"""
     places = ([250, 300], [150, 300], [-100, 300], [-150, 100])
     assert [bytes(page.evaluate(colour_at, at)[:3]).hex() for at in places] == ["f1e0ad", "b5daf0", "f8fcfe", "d8232a"]
     page.click("#theme")
     assert max(page.evaluate(colour_at, places[0])[:3]) < 60
     assert {"f1e0ad", "b5daf0"} <= colours_in(write_figure(book, tmp_path / "run.png"))
+
+
+def test_a_missions_lines_gaps_and_planned_route_are_shown_as_they_come(page, pictures, decision, tmp_path):
+    book, way = Logbook("survey", np.array([[0, 600]])), np.array([0, 0, 80, 300, 0, 600], np.float32)
+    for own, tracks, encounters, _ in pictures([], 120):
+        run_m, is_blocked = min(own["north_m"], 400), own["north_m"] > 400
+        activity, gaps = ("transit", (0, 400, 0, 600)) if is_blocked else ("line", ())
+        progress = Progress("route", activity, 1, 1, -1.5, lines=1, lines_m=600, covered_m=run_m, gaps=gaps)
+        book.add(own, tracks, encounters, decision(progress=progress, planned_route=way, arrived=own["time_s"] == 120))
+    show(page, book, tmp_path)
+    assert page.text_content("#outcome") == "left a gap"
+    assert "200 m of a line is blocked" in page.inner_text("#timeline")
+    page.fill("#scrub", "30")
+    assert page.text_content("#progress").endswith("1.5 m to port; 0 of 1 lines run, 25% covered")
+    assert page.evaluate("report.chart.scene.waters.way") == [[0, 0], [80, 300], [0, 600]]
+    assert page.evaluate("report.data.work") == {"runs": [[0, 80, 0, 0, 0, 400]], "gaps": [[81, 81, 0, 400, 0, 600]]}
+    assert page.locator(".panels h2").last.text_content().startswith("Cross-track")
 
 
 def test_a_log_shows_clock_times(page, logbook_of, tmp_path):

@@ -17,11 +17,13 @@ from waitress import wasyncore
 from rlca import wording
 from rlca.assessment import pages, waters
 from rlca.assessment.alarms import AlarmLog, NodeWatch
-from rlca.assessment.logbook import STEERING_MODES
+from rlca.assessment.logbook import STEERING_MODES, cut_to_domain
+from rlca.assessment.work_done import WorkDone
 from rlca.state import Floats, Record, Records, Steering
 from rlca.units import UNIX_TIME_S
 
 if TYPE_CHECKING:
+    from rlca.decision.answers import Decision
     from rlca.navigation.area import Area
 
 HOST = "127.0.0.1"
@@ -54,6 +56,7 @@ class Console:
         self._route: Floats | None = None
         self._area: Area | None = None
         self._centre, self._edition = np.zeros(2), 0
+        self._place, self._planned, self._work = np.zeros(2), np.zeros(0), WorkDone()
         self._sockets: dict[int, Any] = {}
         try:
             listener = socket.create_server((HOST, port))
@@ -78,6 +81,8 @@ class Console:
         """`ages_s` are of each track's last report. Positions and ids mean something else in another `frame`."""
 
         def describe() -> dict[str, Any]:
+            drawn = encounters.copy()
+            cut_to_domain(drawn, tracks["length_m"])
             labels = wording.labels(dict(tracks[["id", "ghost"]].tolist()), identities)
             targets = [
                 {"id": key, "label": label, "lost": bool(track["lost"]), "ghost": bool(track["ghost"])}
@@ -86,7 +91,7 @@ class Console:
                 | _numbers(track, _TRACK_FIELDS)
                 | _numbers(encounter, _ENCOUNTER_FIELDS)
                 for (key, label), track, encounter, age_s in zip(
-                    labels.items(), tracks, encounters, ages_s or [0.0] * len(tracks), strict=True
+                    labels.items(), tracks, drawn, ages_s or [0.0] * len(tracks), strict=True
                 )
             ]
             utc = bool(own["time_s"] > UNIX_TIME_S)
@@ -95,19 +100,24 @@ class Console:
 
         # Described only when a browser asks, so that an unwatched console costs next to nothing.
         self._parts["picture"] = time.monotonic(), describe
-        place = np.array([own["east_m"], own["north_m"]])
+        self._place = place = np.array([own["east_m"], own["north_m"]])
         if np.abs(place - self._centre).max() > _TILE_M / 2:
             self._centre, self._edition = place, self._edition + 1
 
-    def show_intent(self, decision: Any, order: Record) -> None:
-        reason = wording.intent(decision)
+    def show_intent(self, decision: "Decision") -> None:
+        reason, order, progress = wording.intent(decision), decision.order, decision.progress
         yaw_rad = pages.finite(order["yaw_rad"], 3) if order["steering"] == Steering.HEADING else None
+        if len(decision.planned_route):
+            self._planned = np.array(decision.planned_route, float)
+        self._work.add(0, *self._place.tolist(), progress)
         facts = {name: getattr(decision, name) for name in ("target_id", "guarded", "waypoint")}
+        facts |= {"progress": progress.in_words() * bool(progress.waypoints), "task": progress.task}
         self._show("intent", reason=reason, about_name=wording.serving(reason), order_yaw_rad=yaw_rad, **facts)
 
-    def show_waters(self, route: Floats | None, area: "Area | None") -> None:
-        """In the frame of the pictures."""
-        self._route, self._area = route, area
+    def show_waters(self, route: Floats | None, area: "Area | None", *, is_new_frame: bool = False) -> None:
+        """In the frame of the pictures. What was planned and run in another frame would be drawn in the wrong place."""
+        self._route, self._area, self._planned = route, area, self._planned[: 0 if is_new_frame or not area else None]
+        self._work = WorkDone() if is_new_frame else self._work
         self._edition += 1
 
     def show_helm(self, mode: str, reason: str, alarm: bool, refusals: Sequence[str]) -> None:
@@ -137,6 +147,10 @@ class Console:
 
     def _state(self) -> bytes:
         state: dict[str, Any] = self._identity | {"health": [], "nodes": self.nodes.alive(), "edition": self._edition}
+        state |= {
+            "planned": self._planned.round(1).reshape(-1, 2).tolist(),
+            "work": {"runs": self._work.runs, "gaps": self._work.gaps},
+        }
         state["alarms"] = [vars(alarm) for alarm in self._log.alarms.copy()]
         for name, (since_s, describe) in sorted(self._parts.copy().items()):
             part = describe() | {"age_s": time.monotonic() - since_s}

@@ -18,11 +18,11 @@ from rlca import wording
 from rlca.assessment import pages
 from rlca.assessment.drawn_waters import draw_waters
 from rlca.assessment.logbook import Logbook, by_target
-from rlca.assessment.passages import Passage, featured, passages
+from rlca.assessment.passages import Passage, featured, is_marked, passages
 from rlca.assessment.verdicts import outcome
 from rlca.state import Records, Role
 
-_HULL = np.array([1, 0.1 + 0.38j, -1 + 0.38j, -1 - 0.38j, 0.1 - 0.38j]) / 2
+_HULL = np.array([1, 0.35 + 0.28j, -1 + 0.28j, -1 - 0.28j, 0.35 - 0.28j]) / 2
 _time_ticks = functools.partial(MaxNLocator, 6, steps=[1, 1.2, 1.8, 3, 6, 10])
 
 
@@ -31,8 +31,8 @@ def write_figure(book: Logbook, path: Path | str) -> Path:
     colours, entries, ranked = pages.day_colours(), book.entries(), passages(book)
     targets = by_target(book.sightings())
     shown = [(each, targets[each.id], colours[f"t{rank}"]) for rank, each in enumerate(featured(ranked))]
-    figure = Figure(figsize=(12, 6.4), dpi=130, layout="constrained")
-    axes = figure.subplot_mosaic("cd;ch;cb", width_ratios=(1.6, 1))
+    figure = Figure(figsize=(12.5, 6.4), dpi=130, layout="constrained")
+    axes = figure.subplot_mosaic("cd;ch;cb", width_ratios=(2.1, 1))
     chart = axes["c"]
     chart.set_facecolor(colours["water"])
     chart.set_title(f"{book.title} · {outcome(book, ranked)[0]}", loc="left", weight="bold", parse_math=False)
@@ -50,9 +50,13 @@ def write_figure(book: Logbook, path: Path | str) -> Path:
     stamps_s = np.array(_time_ticks().tick_values(0, entries["elapsed_s"].max(initial=1)))
     if has_own:
         _draw_own(chart, book, entries, stamps_s, span_m, colours)
-    for passage, rows, colour in shown:
+    is_charted = bool(book.area and book.area.chart)
+    for rank, (passage, rows, colour) in enumerate(shown):
         _draw_target(chart, passage, rows, entries["elapsed_s"][rows["entry"]], stamps_s, span_m, colour)
+        if not rank or is_marked(passage):
+            _draw_pass(chart, passage, colour, with_domains=not is_charted)
     draw_furniture(chart, colours)
+    chart.grid(not is_charted)
     _draw_panels([axes[name] for name in "dhb"], entries, shown, colours)
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -69,8 +73,11 @@ def _draw_route(chart: Axes, book: Logbook, entries: Records, colours: dict[str,
         east_m, north_m = zip((entries["east_m"][0], entries["north_m"][0]), *book.route, strict=True)
         style = "o" if book.planned_routes else "--o"
         chart.plot(east_m, north_m, style, color=colours["route"], lw=1, mfc="none", markevery=slice(1, None))
+    for spans, colour, alpha in ((book.work.runs, "good", 0.4), (book.gaps(), "danger", 0.85)):
+        for _, _, *ends in spans:
+            chart.plot(ends[::2], ends[1::2], color=colours[colour], alpha=alpha, lw=5, solid_capstyle="butt")
     for _, planned in book.planned_routes[:1]:
-        chart.plot(*planned.T, "--", color=colours["route"], lw=1)
+        chart.plot(*planned.T, "--", color=colours["route"], lw=1.2, label="Planned route")
 
 
 def _frame(chart: Axes, book: Logbook, entries: Records, shown: list[tuple[Passage, Records, str]]) -> float:
@@ -101,7 +108,7 @@ def _write(chart: Axes, at: complex, text: str, colour: str, offset: tuple[int, 
         color=colour,
         size=10 if bold else 7.5,
         weight="bold" if bold else "normal",
-        path_effects=[patheffects.withStroke(linewidth=3, foreground=chart.get_facecolor())],
+        path_effects=[patheffects.withStroke(linewidth=3, foreground="white")],
         zorder=5,
         in_layout=False,
     )
@@ -113,34 +120,42 @@ def _draw_own(
     chart.plot(entries["east_m"], entries["north_m"], color=colours["own"], lw=2, label="Own ship", zorder=3)
     for row in entries[np.searchsorted(entries["elapsed_s"], stamps_s[stamps_s <= entries["elapsed_s"][-1]])]:
         at = complex(row["east_m"], row["north_m"])
-        _draw_hull(chart, at, row["yaw_rad"], max(book.own_length_m, span_m / 26), colours["own"], 1)
+        _draw_hull(chart, at, row["yaw_rad"], max(book.own_length_m, span_m / 34), colours["own"], 1)
         _write(chart, at, wording.duration(row["elapsed_s"]), colours["own"], (9, -6))
 
 
 def _draw_target(
     chart: Axes, passage: Passage, rows: Records, elapsed_s: Records, stamps_s: Records, span_m: float, colour: str
 ) -> None:
-    """Her track, her hull at the same times as ours, and both domains at the closest point."""
+    """Her track, and her hull at the same times as ours, while she moves."""
     name = f"{passage.label}, {wording.ROLES[passage.role][0]}"
     # Added as an artist, so that a long track does not widen the frame.
     chart.add_artist(Line2D(rows["east_m"], rows["north_m"], color=colour, lw=1.4, label=name))
+    last = complex(math.inf)
     for number, stamp_s in enumerate(stamps_s[(stamps_s >= elapsed_s[0]) & (stamps_s <= elapsed_s[-1])]):
         row = rows[np.searchsorted(elapsed_s, stamp_s)]
-        at, yaw_rad = complex(row["east_m"], row["north_m"]), math.atan2(row["v_north_mps"], row["v_east_mps"])
-        _draw_hull(
-            chart,
-            at,
-            yaw_rad,
-            max(0.0 if passage.length_assumed else float(row["length_m"]), span_m / 26),
-            colour,
-            0.55 if number else 1,
+        at, velocity = complex(row["east_m"], row["north_m"]), complex(row["v_east_mps"], row["v_north_mps"])
+        yaw_rad = (
+            row["yaw_rad"]
+            if math.isfinite(row["yaw_rad"])
+            else np.angle(velocity if abs(velocity) > 0.1 else at - last)
         )
-        if not number:
-            _write(chart, at, wording.duration(stamp_s), colour, (-7, 9))
+        length_m = max(0.0 if passage.length_assumed else float(row["length_m"]), span_m / 30)
+        if abs(at - last) > length_m:
+            _draw_hull(chart, at, yaw_rad, length_m, colour, 0.55 if number else 1)
+            if not number and passage.is_under_way:
+                _write(chart, at, wording.duration(stamp_s), colour, (-7, 9))
+            last = at
+
+
+def _draw_pass(chart: Axes, passage: Passage, colour: str, *, with_domains: bool) -> None:
+    """The closest point. On a chart the domains follow the hulls, so circles would mislead."""
     ends = passage.own_at_closest, passage.target_at_closest
     radii_m = pages.OWN_DOMAIN_M, passage.safe_distance_m - pages.OWN_DOMAIN_M
     for centre, radius_m in zip(ends, radii_m, strict=True):
-        chart.add_artist(Circle(centre, radius_m, fc=colour + "22", ec=colour, lw=0.8))
+        chart.add_artist(Line2D(*zip(centre), marker="o", ms=3, color=colour, zorder=4))
+        if with_domains:
+            chart.add_artist(Circle(centre, radius_m, fc=colour + "22", ec=colour, lw=0.8))
     chart.add_artist(Polygon(ends, closed=False, fill=False, color=colour, ls=":", lw=1.4))
     side = -1 if ends[1][0] > ends[0][0] else 1
     _write(chart, complex(*ends[0]), wording.distance(passage.closest_m), colour, (9 * side, 5), bold=True)

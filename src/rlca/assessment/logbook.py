@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from rlca import wording
+from rlca.assessment.work_done import WorkDone
 from rlca.state import Floats, Record, Records, Role, Steering, layout
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from rlca.evaluation.duties import Owed
     from rlca.evaluation.scoring import Verdict
     from rlca.navigation.area import Area
+    from rlca.navigation.progress import Progress
 
 _OWN_FIELDS = (
     "east_m",
@@ -55,6 +57,7 @@ CLOCK_JUMP_S = 600.0
 STEERING_MODES = ("engaged", "holding")
 """The helm's modes in which the decisions steer."""
 _ALTERATION_RAD = math.radians(4.0)
+_DOMAIN_AHEAD_LENGTHS = 1.5
 _BATCH_ENTRIES = 120
 # A far target that is no danger keeps one sighting in ten, so that hours of a busy coast fit in memory.
 _FAR_M = 3000.0
@@ -124,6 +127,9 @@ class Logbook:
         """Each way that the boat planned for herself, as rows of east and north, with the entry that it holds from."""
         self.notes: list[Note] = []
         self.intents: list[Intent] = []
+        self.progress: dict[int, Progress] = {}
+        """By entry, wherever the boat followed a mission."""
+        self.work = WorkDone()
         self._earlier_plans: list[Waters] = []
         self._plan_entry = 0
         self._entries: list[tuple[float, ...]] = []
@@ -155,6 +161,9 @@ class Logbook:
         entry = len(self._entries)
         state = [math.nan if own is None else float(own[name]) for name in _OWN_FIELDS]
         self._entries.append((time_s, elapsed_s, *state, *self._enter_decision(entry, decision)))
+        if decision is not None and own is not None and decision.progress.waypoints:
+            self.progress[entry] = decision.progress
+            self.work.add(entry, state[0], state[1], decision.progress)
         self.identities.update(identities or {})
         if len(tracks):
             assessed = encounters is not None and len(encounters) == len(tracks)
@@ -182,6 +191,17 @@ class Logbook:
         for name in self.unmeasured:
             entries[name] = np.nan
         return entries
+
+    def gaps(self) -> list[list[float]]:
+        """Those of `work`, and from the last entry on, any that a simulation's verdict found on the true track."""
+        gaps, last = self.work.gaps, len(self._entries) - 1
+        if self.verdict and self.verdict.lines and self.route is not None:
+            corners = np.vstack([self._entries[0][2:4], self.route])
+            for number, length_m, spans_m in self.verdict.lines:
+                start, end = corners[number - 1 : number + 1]
+                ends = [start + np.outer(span_m, end - start) / length_m for span_m in spans_m]
+                gaps += [[last, last, *each.round(1).ravel().tolist()] for each in ends]
+        return gaps
 
     def steered(self) -> Records:
         """For each entry, whether the decisions steered the boat."""
@@ -256,10 +276,32 @@ class Logbook:
             for name in ("role", *_ENCOUNTER_FIELDS):
                 rows[name][assessed] = known[name]
             near[assessed] = (known["range_m"] < _FAR_M) | (known["role"] != Role.NONE) | (known["risk"] > 0)
+        cut_to_domain(rows, rows["length_m"])
         keep = near | (rows["entry"] % FAR_STRIDE == 0)
         keep[np.unique(rows["id"], return_index=True)[1]] = True
         keep[-1 - np.unique(rows["id"][::-1], return_index=True)[1]] = True
         self._sightings.append(rows[keep])
+
+
+def cut_to_domain(encounters: Records, lengths_m: Floats) -> None:
+    """Shorten each target's line to one length ahead of her bow. The planner keeps clear of more, so as not to impede
+    her, but to be there is not to be too close."""
+    ahead_m = np.hypot(encounters["bow_east_m"], encounters["bow_north_m"])
+    excess = np.maximum(1 - _DOMAIN_AHEAD_LENGTHS * lengths_m / np.maximum(ahead_m, 1e-9), 0)
+    for axis in ("east", "north"):
+        encounters[f"long_{axis}_m"] += excess * encounters[f"bow_{axis}_m"]
+        encounters[f"bow_{axis}_m"] *= 1 - excess
+
+
+def moved_decision(decision: Decision, move: Callable[[Floats, Floats], tuple[Any, Any]]) -> Decision:
+    """With the places that it holds in another frame. `move` takes east and north."""
+    if not (len(decision.planned_route) or decision.progress.gaps):
+        return decision
+    planned, gaps = (
+        np.column_stack(move(*np.reshape(np.array(each, float), (-1, 2)).T)).ravel()
+        for each in (decision.planned_route, decision.progress.gaps)
+    )
+    return replace(decision, planned_route=planned, progress=replace(decision.progress, gaps=gaps.tolist()))
 
 
 def _joined(pictures: Sequence[Records]) -> Records:

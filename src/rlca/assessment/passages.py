@@ -10,6 +10,7 @@ import numpy as np
 
 from rlca import wording
 from rlca.assessment.logbook import FAR_STRIDE, Logbook, by_target
+from rlca.colregs.roles import UNDER_WAY_MPS
 from rlca.state import Records, Role
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 Grade = Literal["good", "warning", "danger", "unknown"]
 _NOWHERE = (math.nan, math.nan)
+_MARKED_DISTANCES = 8.0
 _LOOMING_S = 1200.0
 _MADE_UP_MMSIS = range(200_000_000, 201_000_000)  # The simulator's. No country has this prefix.
 FEATURED = 6
@@ -43,6 +45,7 @@ class Passage:
     own_at_closest: tuple[float, float] = _NOWHERE
     target_at_closest: tuple[float, float] = _NOWHERE
     side: str = ""
+    is_under_way: bool = False
     still_closing: bool = False
     """She was nearest when last seen, so her closest point is unknown."""
     on_collision_course: bool = False
@@ -111,6 +114,8 @@ def passages(book: Logbook) -> list[Passage]:
         if track_id is not None and math.isfinite(judged.closest_m):
             del unmatched[track_id]
             found[track_id] = _with_duties(_as_judged(found[track_id], judged, entries), judged)
+    if book.area and book.area.chart:
+        found = {key: replace(each, unjudged="on a chart" * bool(each.unjudged)) for key, each in found.items()}
     return sorted(
         found.values(), key=lambda each: (each.grade != "danger", each.closest_m if each.is_measured else math.inf)
     )
@@ -121,6 +126,12 @@ def featured(ranked: list[Passage]) -> list[Passage]:
     measured = [each for each in ranked if each.is_measured]
     chosen = {each.id for each in sorted(measured[1:], key=_is_bystander)[: FEATURED - 1]}
     return measured[:1] + [each for each in measured[1:] if each.id in chosen]
+
+
+def is_marked(passage: Passage) -> bool:
+    """Whether her closest point is worth a mark on the chart."""
+    is_near = passage.closest_m < _MARKED_DISTANCES * passage.safe_distance_m and not passage.still_closing
+    return passage.grade in ("danger", "warning") or (is_near and passage.is_under_way)
 
 
 def _is_bystander(passage: Passage) -> bool:
@@ -138,10 +149,7 @@ def _measured(passage: Passage, entries: Records, rows: Records) -> Passage:
     if not len(usable):
         return passage
     own, seen = own[usable], rows[usable]
-    # The safe distance is kept from a line, which runs along a tow, or along a hull in confined water.
-    bow, long = (np.nan_to_num(seen[f"{part}_east_m"] + 1j * seen[f"{part}_north_m"]) for part in ("bow", "long"))
-    offset = (seen["east_m"] - own["east_m"]) + 1j * (seen["north_m"] - own["north_m"]) + bow
-    offset += long * np.clip(-(offset * long.conj()).real / np.maximum(np.abs(long) ** 2, 1e-9), 0, 1)
+    offset = (seen["east_m"] - own["east_m"]) + 1j * (seen["north_m"] - own["north_m"])
     # The closest point mostly lies between two sightings, on the straight line that joins them.
     leg = np.append(np.diff(offset) * (np.diff(usable) == 1) * (np.diff(own["elapsed_s"]) <= FAR_STRIDE + 1), 0)
     along = np.clip(-(offset * leg.conj()).real / np.maximum(np.abs(leg) ** 2, 1e-9), 0, 1)
@@ -160,12 +168,12 @@ def _measured(passage: Passage, entries: Records, rows: Records) -> Passage:
     )
     return replace(
         passage,
+        is_under_way=math.hypot(seen["v_east_mps"][at], seen["v_north_mps"][at]) >= UNDER_WAY_MPS,
         still_closing=still_closing,
         on_collision_course=still_closing
         and bool(last["dcpa_m"] < last["safe_distance_m"] and last["tcpa_s"] < _LOOMING_S),
         role=Role(roles[0]) if len(roles) else Role.NONE,
-        # Her length may only be learned after the closest point; until then it is a cautious guess.
-        safe_distance_m=float(last["safe_distance_m"]),
+        safe_distance_m=_owed_m(seen, offset, float(abs(closest[at]))),
         closest_m=float(abs(closest[at])),
         closest_s=float(own["time_s"][at] + elapsed_s - own["elapsed_s"][at]),
         closest_elapsed_s=elapsed_s,
@@ -173,6 +181,20 @@ def _measured(passage: Passage, entries: Records, rows: Records) -> Passage:
         target_at_closest=(east_m + float(closest[at].real), north_m + float(closest[at].imag)),
         side="port" if to_port > 0 else "starboard" if to_port < 0 else "",
     )
+
+
+def _owed_m(seen: Records, offset: Records, closest_m: float) -> float:
+    """The safe distance. It is kept from a line, along a tow or a hull in confined water, and where the boat came too
+    near that, it is scaled up to be compared with `closest_m`, which is to her centre."""
+    # Her length may only be learned after the closest point; until then it is a cautious guess.
+    safe_m = float(seen["safe_distance_m"][-1])
+    bow, long = (np.nan_to_num(seen[f"{part}_east_m"] + 1j * seen[f"{part}_north_m"]) for part in ("bow", "long"))
+    if not long.any():
+        return safe_m
+    share = np.clip(-((offset + bow) * long.conj()).real / np.maximum(np.abs(long) ** 2, 1e-9), 0, 1)
+    margins = np.abs(offset + bow + share * long) / seen["safe_distance_m"]
+    margin = float(margins[seen["length_m"] == seen["length_m"][-1]].min())
+    return closest_m / max(margin, 0.1) if margin < 1 else min(safe_m, closest_m)
 
 
 def _track_of(judged: TargetVerdict, entries: Records, targets: dict[int, Records]) -> int | None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from rlca.assessment.logbook import FAR_STRIDE, Logbook, by_target
 from rlca.evaluation.duties import Judge, Leg, Owed, Ship
+from rlca.evaluation.pilotage import has_room_along
 from rlca.evaluation.reading import USUAL
 from rlca.evaluation.sampling import samples_of
 from rlca.state import Floats, Records, Role, Status
@@ -25,7 +26,10 @@ def judge_recorded(book: Logbook, *, in_fog: bool) -> dict[int, Owed]:
         seen = [(key, ship) for key, rows in targets.items() for ship in _ships(rows, own, first)]
         samples, legs = samples_of(_track(own), smoothed=True), _legs(book, own, first, route)
         judge = Judge(samples, legs, [ship for _, ship in seen], USUAL, in_fog=in_fog)
-        for (key, _), now in zip(seen, judge.owed(), strict=True):
+        way = [own[["east_m", "north_m"]][0].item(), *((leg.goal.real, leg.goal.imag) for leg in legs)]
+        for (key, ship), now in zip(seen, judge.owed(), strict=True):
+            if now.duties and book.area and not has_room_along(way, book.area, ship.safe_distance_m):
+                now = Owed(now.role, {}, "there was no sea room")
             before = owed.get(key, Owed(Role.NONE, {}, ""))
             duties = before.duties | {duty: held and before.duties.get(duty, True) for duty, held in now.duties.items()}
             unjudged = "" if duties else before.unjudged or now.unjudged

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib.recfunctions import append_fields
 
 from rlca import wording
 from rlca.assessment import pages, verdicts, waters
 from rlca.assessment.logbook import FAR_STRIDE, Logbook
-from rlca.assessment.passages import Passage, featured, passages
+from rlca.assessment.passages import Passage, featured, is_marked, passages
 from rlca.assessment.timeline import timeline
 from rlca.state import Records
 
@@ -30,6 +31,7 @@ _ENTRY_STEPS = {
     "v_east_mps": 0.01,
     "v_north_mps": 0.01,
     "fix_age_s": 1.0,
+    "cross_track_m": 0.1,
     "order_yaw_rad": 0.001,
     "order_rudder_rad": 0.001,
     "order_speed_mps": 0.01,
@@ -71,7 +73,7 @@ def write_report(book: Logbook, path: Path | str) -> Path:
         "own_length_m": book.own_length_m,
         **_plans(book, entries),
         "steered": np.flatnonzero(np.diff(steered, prepend=False)).tolist(),
-        "entries": _packed(entries, _ENTRY_STEPS),
+        "entries": _packed(_with_cross_track(book, entries), _ENTRY_STEPS),
         "sightings": _packed(sightings, _SIGHTING_STEPS),
         "targets": [_target(each, ids) for each in ranked],
         "featured": [each.id for each in leading],
@@ -79,6 +81,9 @@ def write_report(book: Logbook, path: Path | str) -> Path:
             [each.entry, wording.order_words(each.words, labels.get(each.target_id)), each.target_id, each.guarded]
             for each in book.intents
         ],
+        "planned": [[entry, points.astype(float).round(1).tolist()] for entry, points in book.planned_routes],
+        "work": {"runs": book.work.runs, "gaps": book.gaps()},
+        "progress": _deflated(_progress_lines(book, len(entries)).encode()),
         "csv": verdicts.verdicts_csv(book, ranked),
     }
     page = pages.render(
@@ -112,6 +117,17 @@ def _plans(book: Logbook, entries: Records) -> dict[str, Any]:
     return {"plans": plans, "chart": waters.packed_chart(book.area, waters.window_about(points)) if has_place else None}
 
 
+def _progress_lines(book: Logbook, entries: int) -> str:
+    return "\n".join(book.progress[entry].in_words() if entry in book.progress else "" for entry in range(entries))
+
+
+def _with_cross_track(book: Logbook, entries: Records) -> Records:
+    off_m = np.full(len(entries), np.nan)
+    on_lines = {entry: each.cross_track_m for entry, each in book.progress.items() if each.activity != "lead_in"}
+    off_m[list(on_lines)] = list(on_lines.values())
+    return np.asarray(append_fields(entries, "cross_track_m", off_m, usemask=False))
+
+
 def _facts(book: Logbook, entries: Records, ranked: list[Passage]) -> dict[str, str]:
     facts = dict(book.facts)
     if len(entries):
@@ -120,6 +136,13 @@ def _facts(book: Logbook, entries: Records, ranked: list[Passage]) -> dict[str, 
         facts["Duration"] = wording.duration(entries["elapsed_s"][-1])
     if book.verdict is not None and book.verdict.arrived:
         facts["Time ratio"] = f"{book.verdict.time_ratio:.2f}"
+    if book.verdict and (lines := book.verdict.lines):
+        share = sum(line.covered_m for line in lines) / sum(line.length_m for line in lines)
+        facts["Lines"] = f"{math.floor(100 * share + 1e-6)}% covered, by the true track"
+    elif (last := next(reversed(book.progress.values()), None)) and last.lines:
+        facts["Lines"] = (
+            f"{last.lines_run} of {last.lines} run, {math.floor(100 * last.covered_m / last.lines_m + 1e-6)}% covered"
+        )
     return facts | {"Targets": str(len(ranked))}
 
 
@@ -133,6 +156,7 @@ def _target(passage: Passage, ids: Records) -> dict[str, Any]:
     if math.isfinite(passage.closest_m):
         target["closest"] = {
             "elapsed_s": pages.finite(passage.closest_elapsed_s),
+            "is_marked": is_marked(passage),
             "still_closing": passage.still_closing,
             "range_m": pages.finite(passage.closest_m),
             "own": [pages.finite(value) for value in passage.own_at_closest],
@@ -154,4 +178,8 @@ def _packed(rows: Records, steps: dict[str, float]) -> dict[str, Any]:
         values = np.clip(np.round(rows[name].astype(float) / step), _UNKNOWN + 1, -(_UNKNOWN + 1))
         column[:] = np.nan_to_num(values, nan=_UNKNOWN)
     counts[:, 1:] -= counts[:, :-1].copy()  # This wraps, and the page's sum wraps back.
-    return {"steps": list(steps.items()), "deflated": base64.b64encode(zlib.compress(counts.tobytes(), 4)).decode()}
+    return {"steps": list(steps.items()), "deflated": _deflated(counts.tobytes())}
+
+
+def _deflated(content: bytes) -> str:
+    return base64.b64encode(zlib.compress(content, 4)).decode()

@@ -24,9 +24,9 @@ def sail_again(scenario: Scenario, settings: StackSettings, seed: int) -> tuple[
         state, count = stack.decisions[0], stack.counts[0]
         tracks, encounters, guidance = stack.tracks[0, :count], stack.encounters[0, :count], state["guidance"]
         chosen = int(state["action"]), int(state["proposed"]), nothing, nothing > 0, nothing, bool(state["guarded"])
+        corners = state["path"]["points"][: state["path"]["count"]].astype(np.float32).ravel()
         progress = int(guidance["waypoint"]), bool(guidance["arrived"]), int(guidance["given_up"])
-        book.add(
-            stack.owns[0], tracks, encounters, Decision(state["order"], *chosen, *explain(state, encounters), *progress)
-        )
+        decision = Decision(state["order"], *chosen, *explain(state, encounters), *progress, planned_route=corners)
+        book.add(stack.owns[0], tracks, encounters, decision)
 
     return book, sail([scenario], settings, seed, watch)[0]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rlca.assessment.logbook import Logbook
+from rlca.assessment.logbook import Logbook, moved_decision
 from rlca.assessment.report import write_report
 from rlca.assessment.verdicts import print_verdicts
 from rlca.decision.answers import Decision
@@ -64,6 +64,7 @@ class SimulatedRun:
         for records in own, tracks:
             moved = self.simulator.placement.from_frame(origin, records["east_m"], records["north_m"])
             records["east_m"], records["north_m"] = moved
+        decision = moved_decision(decision, partial(self.simulator.placement.from_frame, origin))
         self.book.add(own, tracks, encounters, decision, identities)
         self._decisions += 1
         self._interventions += decision.guarded

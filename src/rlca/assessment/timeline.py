@@ -38,6 +38,7 @@ def timeline(book: Logbook, ranked: list[Passage]) -> list[Event]:
         return []
     events = [event for each in ranked for event in _encounter(each, targets[each.id], entries)]
     events += _without_chatter(list(_decisions(book, entries, set(targets))))
+    events += _work(book, entries)
     for note in book.notes:
         nearest = entries[np.abs(entries["time_s"] - note.time_s).argmin()]
         elapsed_s = np.clip(nearest["elapsed_s"] + note.time_s - nearest["time_s"], 0, entries["elapsed_s"][-1])
@@ -90,6 +91,19 @@ def _decisions(book: Logbook, entries: Records, target_ids: set[int]) -> Iterato
             if "°" in text and math.isfinite(yaw_rad := entries["order_yaw_rad"][intent.entry]):
                 text += f" (steer {round(compass_from_yaw(yaw_rad)) % 360:03d}°)"
             yield replace(_event(entries, intent.entry, kind, text, intent.target_id), lead=lead)
+
+
+def _work(book: Logbook, entries: Records) -> Iterator[Event]:
+    """Each change of task, each line and hold as it begins, and each gap as it is given up."""
+    for (task, activity, _), run in itertools.groupby(
+        book.progress.items(), lambda each: (each[1].task, each[1].activity, each[1].waypoint)
+    ):
+        entry, progress = next(run)
+        if activity not in ("transit", "lead_in") or task in ("hold", "home"):
+            yield _event(entries, entry, "route", progress.in_words())
+    for entry, _, *ends in book.work.gaps:
+        length = wording.distance(math.dist(ends[:2], ends[2:]))
+        yield _event(entries, int(entry), "danger", f"{length} of a line is blocked, and is left as a gap")
 
 
 def _without_chatter(events: list[Event]) -> Iterator[Event]:

@@ -64,6 +64,9 @@ def duties_judged(book: Logbook, ranked: list[Passage]) -> str:
     """How much of the boat's conduct the outcome covers, and what it leaves out."""
     if book.verdict is None and book.owed is None:
         return "Duties were not judged: RLCA followed no route here."
+    if book.area and book.area.chart:
+        judged = "distances, grounding and Rules 9 and 10" if book.verdict else "distances"
+        return f"On a chart, only {judged} are judged: the shore may force any turn."
     if book.verdict is None:
         held, left = [held for each in ranked for held in each.duties.values()], [each.unjudged for each in ranked]
     else:
@@ -86,7 +89,8 @@ def _unfinished(book: Logbook) -> str:
         return ""
     if not _has_arrived(book):
         return "not arrived" if book.steered().any() else "never engaged"
-    return "missed a waypoint" * any(each.given_up for each in book.intents)
+    left = "missed a waypoint" * any(each.given_up for each in book.intents), "left a gap" * bool(book.work.gaps)
+    return ", ".join(filter(None, left))
 
 
 def print_verdicts(book: Logbook, most: int = 20) -> None:

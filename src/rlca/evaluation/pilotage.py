@@ -1,5 +1,6 @@
 """Judging a voyage against its water: the area, the ground, marks, and the room that confined water leaves a ship."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -45,11 +46,16 @@ def _dangers(water: Area) -> tuple[shapely.Geometry, ...]:
 
 
 def has_sea_room(scenario: Scenario, water: Area, distance_m: float) -> bool:
+    return has_room_along([(each.east_m, each.north_m) for each in (scenario.own, *scenario.route)], water, distance_m)
+
+
+def has_room_along(route: Sequence[Sequence[float]], water: Area, distance_m: float) -> bool:
     """Whether the open-water duties can be kept: no chart, and room to starboard of the direct route."""
     if water.chart:
         return False
-    route = shapely.LineString([(each.east_m, each.north_m) for each in (scenario.own, *scenario.route)])
-    return bool(water.water.covers(route.buffer(-_SEA_ROOM_DISTANCES * distance_m, single_sided=True)))
+    return bool(
+        water.water.covers(shapely.LineString(route).buffer(-_SEA_ROOM_DISTANCES * distance_m, single_sided=True))
+    )
 
 
 def confined_margin(samples: Records, target: Target, fixes: Floats, distance_m: float, least_m: float) -> float:

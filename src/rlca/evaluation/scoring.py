@@ -209,7 +209,8 @@ def _legs(samples: Records, scenario: Scenario, speed_mps: float) -> list[Leg]:
     own, route = scenario.own, scenario.route
     turns = max(_turns(samples, own, route, _MISSED_WAYPOINT_M), _turns(samples, own, route), key=len)
     starts_s = [index * sampling.SAMPLE_S for index in (0, *turns)]
-    return [Leg(start_s, _point(goal), speed_mps) for start_s, goal in zip(starts_s, route, strict=False)]
+    begun = zip(starts_s, route, strict=False)
+    return [Leg(start_s, _point(goal), min(speed_mps, goal.speed_mps or speed_mps)) for start_s, goal in begun]
 
 
 def _watch(samples: Records, fixes: list[Floats], distances_m: list[float]) -> Records:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rlca.assessment.logbook import Logbook
+from rlca.assessment.logbook import Logbook, moved_decision
 from rlca.assessment.recorded_duties import judge_recorded
 from rlca.pipeline import Cycle
 from rlca.recording.recorded_run import RecordedRun, Tick
@@ -50,6 +50,8 @@ class Review:
         decision = tick.decision if self._run.has_decisions else today.decision
         if self._starts and self._frame and picture.frame:
             shift = self._starts * _IDS_PER_START
+            old, first = picture.frame, self._frame
+            decision = decision and moved_decision(decision, lambda *place: first.to_local(*old.to_geodetic(*place)))
             picture = _moved(picture, picture.frame, self._frame, shift)
             if decision and decision.target_id:
                 decision = replace(decision, target_id=decision.target_id + shift)

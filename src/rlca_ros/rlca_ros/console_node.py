@@ -7,10 +7,13 @@ from std_msgs.msg import String
 
 from rlca.assessment.console import Console
 from rlca.errors import InputError
+from rlca.navigation.chart_file import load_chart
 from rlca.navigation.mission import Mission
+from rlca.recording.decisions import to_decision
 from rlca.recording.setup import Setup
 from rlca.sensing.frame import LocalFrame
-from rlca.state import ENCOUNTER, ORDER, OWN, TRACK
+from rlca.state import ENCOUNTER, OWN, TRACK
+from rlca.vessel.description import load_vessel
 from rlca_interfaces import msg
 from rlca_ros import topics
 from rlca_ros.convert import to_identities, to_record, to_records
@@ -50,15 +53,15 @@ class ConsoleNode(Stage[ConsoleParameters]):
         origin = traffic.origin.lat_deg, traffic.origin.lon_deg
         self._starts, self._tick = self._starts + (traffic.tick < self._tick), traffic.tick
         if origin != self._origin:
-            self._origin = origin
-            self._lay_waters()
+            is_new_frame, self._origin = self._origin is not None, origin
+            self._lay_waters(is_new_frame)
         tracks, encounters = to_records(TRACK, traffic.tracks), to_records(ENCOUNTER, assessment.encounters)
         identities, ages_s = to_identities(traffic.tracks), [track.age_s for track in traffic.tracks]
         frame = f"{origin} {self._starts}"
         self._console.show_picture(to_record(OWN, traffic.own), tracks, encounters, identities, ages_s, frame)
 
     def _show_intent(self, decision: msg.Decision) -> None:
-        self._console.show_intent(decision, to_record(ORDER, decision.order))
+        self._console.show_intent(to_decision(decision))
 
     def _show_helm(self, status: msg.HelmStatus) -> None:
         self._console.show_helm(status.mode, status.reason, status.alarm, status.refusals)
@@ -74,14 +77,20 @@ class ConsoleNode(Stage[ConsoleParameters]):
             self._mission = self._setup_in_use.mission()
             self._lay_waters()
 
-    def _lay_waters(self) -> None:
+    def _without_a_route(self) -> Mission:
         """Until a route is followed, the decision node tells of no water, so the console reads the same files."""
+        settings = self.settings
+        chart = load_chart(settings.chart, load_vessel(settings.vessel)) if settings.chart else None
+        return Mission(None, 1.0, settings.area, chart=chart)
+
+    def _lay_waters(self, is_new_frame: bool = False) -> None:
         if self._origin is None:
             return
-        frame, settings = LocalFrame(*self._origin), self.settings
+        frame = LocalFrame(*self._origin)
+        route = area = None
         try:
-            mission = self._mission or Mission(None, 1.0, settings.area)
-            self._console.show_waters(None if mission.route_deg is None else mission.route(frame), mission.area(frame))
+            mission = self._mission or self._without_a_route()
+            route, area = None if mission.route_deg is None else mission.route(frame), mission.area(frame)
         except InputError as error:
-            self._console.show_waters(None, None)
-            self._console.show_health("console", 1, f"the area is not drawn: {error}")
+            self._console.show_health("console", 1, f"the water is not drawn: {error}")
+        self._console.show_waters(route, area, is_new_frame=is_new_frame)

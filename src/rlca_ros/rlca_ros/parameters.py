@@ -105,9 +105,9 @@ class RecorderParameters(Parameters):
 
 class ConsoleParameters(Parameters):
     console_port: int = Field(8642, ge=0, le=65535, description="of the console, on 127.0.0.1; 0 or taken: a free one")
-    area: str = Field(
-        "", description="the area to draw until a route is followed; the boat graph gives the decision node's"
-    )
+    area: str = Field("", description="to draw until a route is followed; the boat graph gives the decision node's")
+    chart: str = Field("", description="to draw until a route is followed, like the area")
+    vessel: str = Field(defaults.VESSEL, description="whose safety depth the chart is drawn for")
 
 
 class PlayerParameters(Parameters):

@@ -110,7 +110,7 @@ class Chart {
     }
     if (!known(west)) return;
     [this.east, this.north, this.framed] = [(west + east) / 2, (south + north) / 2, true];
-    const scale = 0.84 * Math.min(this.width / Math.max(east - west, 200), this.height / Math.max(north - south, 200));
+    const scale = 0.88 * Math.min(this.width / Math.max(east - west, 200), this.height / Math.max(north - south, 200));
     this.pxPerM = Math.max(scale, 1e-4);
   }
 
@@ -181,8 +181,8 @@ class Chart {
     const [x, y] = [this.x(east), this.y(north)];
     if (!this.inView(x, y)) return;
     const width = this.pen.measureText(words).width;
-    const lefts = leftFirst ? [x - 13 - width, x + 13] : [x + 13, x - 13 - width];
-    for (const [left, middle] of lefts.flatMap((left) => [-12, 13, -28, 29].map((down) => [left, y + down]))) {
+    const lefts = (leftFirst ? [-1, 1] : [1, -1]).flatMap((side) => [13, 20].map((gap) => x + side * gap - (side < 0) * width));
+    for (const [left, middle] of [[-12, 13], [-28, 29]].flatMap((downs) => lefts.flatMap((left) => downs.map((down) => [left, y + down])))) {
       const box = [left, middle - 8, left + width, middle + 8];
       const overlaps = (other) => box[0] < other[2] && other[0] < box[2] && box[1] < other[3] && other[1] < box[3];
       if (left > 0 && box[2] < this.width && !this.taken.some(overlaps)) {
@@ -260,7 +260,10 @@ class Chart {
     const yaw = known(target.yaw_rad) ? target.yaw_rad : speedOf(target) > UNDER_WAY_MPS ? courseOf(target) : NaN;
     if (inDistress(target)) this.circle("danger", { width: 2.5, fill: 0.2 }, place, 11);
     else this.drawShip(target, target.status === RLCA.statuses.mark ? NaN : yaw, target.colour, target.ghost || target.lost || target.reckoned ? 0 : 0.85);
-    if (target.id === served) this.circle(target.colour, { width: 3 }, place, 17);
+    if (target.id === served) {
+      this.circle(target.colour, { width: 3 }, place, 17);
+      this.taken.push([x - 17, y - 17, x + 17, y + 17]);
+    }
     if (target.lost || inDistress(target)) {
       this.paint(target.colour, { width: 1.5 }, (pen) => {
         for (const side of [-9, 9]) { pen.moveTo(x - 9, y - side); pen.lineTo(x + 9, y + side); }
@@ -292,7 +295,7 @@ class Chart {
   /** Each label goes on the side away from the other ship, so that the water between them stays clear. */
   drawLabels({ own, targets, passes, served }) {
     const shown = (ship) => this.inView(this.x(ship.east_m), this.y(ship.north_m));
-    const words = (target) => `${target.id === served ? "▶ " : ""}${target.label}${target.reckoned ? " DR" : ""}`;
+    const words = (target) => `${target.label}${target.reckoned ? " DR" : ""}`;
     const name = (target) => this.label(words(target), [target.east_m, target.north_m], target.colour, target.east_m < own?.east_m);
     const ranked = byUrgency(own, targets, served);
     if (own?.fix_age_s > STALE_S) this.label("DR", [own.east_m, own.north_m], "danger");

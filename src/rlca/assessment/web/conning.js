@@ -39,6 +39,8 @@ function showConning({ own, targets, selected, served }, intent, silent = {}) {
   tag.textContent = !intent ? "No order" : !intent.steers ? "Advice, not steering" : intent.guarded ? "Guard" : "Intent";
   tag.classList.toggle("guard", Boolean(intent?.guarded && intent.steers));
   byId("intent-text").textContent = intent?.words ?? "";
+  if (intent?.progress) byId("progress").hidden = false;
+  byId("progress").textContent = intent?.progress ?? "";
 
   const listed = byUrgency(own, targets, served).filter((target, rank) => rank < LISTED_TARGETS || target.id === selected);
   byId("traffic-count").textContent = `${listed.length < targets.length ? `${listed.length} of ` : ""}${targets.length}, most urgent first`;

@@ -65,8 +65,8 @@ class Console {
   frame(asked) {
     const { own, targets, served } = this.chart.scene ?? {};
     if (!own) return;
-    const nearest = targets.map((ship) => rangeOf(ship, own)).sort((a, b) => a - b).slice(0, 2);
-    const widest = Math.max(900, 4 * (nearest.at(-1) ?? 0));
+    const nearest = Math.min(...targets.filter((ship) => ship.status !== RLCA.statuses.mark).map((ship) => rangeOf(ship, own)));
+    const widest = Math.max(900, 3.5 * nearest);
     const urgent = byUrgency(own, targets, served).filter((ship, rank) => rank < 1 || ship.colour !== "other").slice(0, 3);
     const wanted = Math.max(400, ...urgent.map((ship) => Math.min(rangeOf(ship, own), ship.colour === "other" ? 2 * RLCA.mile_m : Infinity, widest)));
     const reach = REACHES_M.find((step) => step >= wanted) ?? REACHES_M.at(-1);
@@ -106,7 +106,7 @@ class Console {
   scene(intent) {
     const { picture } = this.state;
     const served = intent?.target_id;
-    const scene = { own: null, targets: [], passes: [], waters: { ...this.waters, route: [] }, selected: this.selected, served, rings: true };
+    const scene = { own: null, targets: [], passes: [], waters: { ...this.waters, way: [], work: { ...this.state.work, moment: Infinity } }, selected: this.selected, served, rings: true };
     if (!picture) return scene;
     this.extendWakes(picture);
     const withWake = (ship, faint) => {
@@ -116,8 +116,9 @@ class Console {
     const isDeaf = this.deafness() > STALE_S;
     scene.own = { ...withWake(picture.own, false), order_yaw_rad: intent?.steers ? intent.order_yaw_rad : NaN };
     scene.targets = picture.targets.map((ship) => ({ ...withWake(ship, true), colour: this.colour(ship, served), reckoned: isDeaf || this.isReckoned(ship) }));
-    const ahead = this.waters.route.slice(intent?.waypoint ?? 0);
-    if (ahead.length) scene.waters.route = [[picture.own.east_m, picture.own.north_m], ...ahead];
+    const ahead = ["hold", "home"].includes(intent?.task) ? [] : this.waters.route.slice(intent?.waypoint ?? 0);
+    const straight = this.waters.chart ? [] : [[picture.own.east_m, picture.own.north_m], ...ahead];
+    scene.waters.way = this.state.planned.length ? this.state.planned : straight;
     for (const target of byUrgency(scene.own, scene.targets, served).filter((ship) => ship.colour !== "other" && ship.tcpa_s > 0).slice(0, 3)) {
       const then = (ship) => [ship.east_m + ship.v_east_mps * target.tcpa_s, ship.north_m + ship.v_north_mps * target.tcpa_s];
       scene.passes.push({ own: then(scene.own), target: then(target), colour: target.colour, words: `CPA ${say.distance(target.dcpa_m)}` });

@@ -4,13 +4,16 @@
 const UNKNOWN = -(2 ** 31);
 const WAKE_S = 180;
 
+function inflated(text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < letters.length; i++) bytes[i] = letters.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
+}
+
 /** Undo `_packed` in report.py. */
 async function unpack({ steps, deflated }) {
-  const text = atob(deflated);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const differences = new Int32Array(await new Response(stream).arrayBuffer());
+  const differences = new Int32Array(await inflated(deflated).arrayBuffer());
   const length = differences.length / steps.length;
   return Object.fromEntries(steps.map(([name, step], column) => {
     const values = new Float64Array(length);
@@ -34,11 +37,11 @@ function rowOf(columns, row, share) {
 
 class Recording {
   static async load(data) {
-    return new Recording(data, await unpack(data.entries), await unpack(data.sightings));
+    return new Recording(data, await unpack(data.entries), await unpack(data.sightings), (await inflated(data.progress).text()).split("\n"));
   }
 
-  constructor(data, entries, sightings) {
-    Object.assign(this, { data, entries, sightings, times: entries.elapsed_s });
+  constructor(data, entries, sightings, progress) {
+    Object.assign(this, { data, entries, sightings, progress, times: entries.elapsed_s });
     this.duration = this.times.at(-1) ?? 0;
     this.targets = new Map(data.targets.map((target) => [target.id, target]));
   }
@@ -62,7 +65,7 @@ class Recording {
     const found = intents[firstIndex(intents.length, (i) => intents[i][0] > entry) - 1];
     if (!found || !known(this.entries.order_speed_mps[entry])) return null;
     const steers = this.data.steered.filter((change) => change <= entry).length % 2 === 1;
-    return { words: found[1], target_id: found[2], guarded: found[3], steers };
+    return { words: found[1], target_id: found[2], guarded: found[3], steers, progress: this.progress[entry] };
   }
 
   ownAt(elapsed) {

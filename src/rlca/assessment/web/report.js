@@ -7,7 +7,8 @@ function save(name, blob) {
   URL.revokeObjectURL(link.href);
 }
 
-const LONG_RUN_M = 8000;
+const LONG_RUN_M = 5000;
+const LEGIBLE_PASS_PX = 25;
 
 class Report {
   constructor(recording) {
@@ -24,7 +25,8 @@ class Report {
     // Open on the moment that matters most.
     const closest = recording.targets.get(this.data.featured[0])?.closest;
     this.seek(closest?.elapsed_s ?? recording.duration);
-    if (closest && Math.min(this.chart.width, this.chart.height) / this.chart.pxPerM > LONG_RUN_M) this.closeUp(closest.own, closest.range_m);
+    const { width, pxPerM } = this.chart;
+    if (closest && width / pxPerM > LONG_RUN_M && closest.range_m * pxPerM < LEGIBLE_PASS_PX) this.closeUp(closest.own, closest.range_m);
   }
 
   listen() {
@@ -78,7 +80,7 @@ class Report {
   fromTheBoat(plan) {
     const { east_m, north_m } = this.recording.entries;
     const first = east_m.findIndex((east, entry) => entry >= plan.entry && known(east));
-    return plan.route.length && first >= 0 ? { ...plan, route: [[east_m[first], north_m[first]], ...plan.route] } : plan;
+    return { ...plan, way: first >= 0 && !plan.chart ? [[east_m[first], north_m[first]], ...plan.route] : [] };
   }
 
   /** Frame our own track and the passes that matter; without an own ship, all the traffic. */
@@ -98,7 +100,7 @@ class Report {
     if (this.selected && !this.colours.has(id)) this.colours.set(id, "picked");
     this.passes = [...this.colours].flatMap(([shown, colour], rank) => {
       const { closest } = this.recording.targets.get(shown);
-      const matters = closest && (rank === 0 || shown === id || closest.range_m < RLCA.mile_m);
+      const matters = closest && (rank === 0 || shown === id || closest.is_marked);
       return matters ? { ...closest, colour, words: say.distance(closest.range_m) + (closest.still_closing ? ", closing" : "") } : [];
     });
     for (const row of [...byId("verdicts").rows, ...this.events]) {
@@ -141,7 +143,10 @@ class Report {
   seek(wanted) {
     const { recording } = this;
     const elapsed = (this.elapsed = clamp(wanted, 0, recording.duration));
-    const waters = this.plans.findLast((plan) => plan.entry <= recording.entryAt(elapsed)) ?? this.plans[0];
+    const entry = recording.entryAt(elapsed);
+    const plan = this.plans.findLast((each) => each.entry <= entry) ?? this.plans[0];
+    const planned = this.data.planned.findLast(([from]) => plan.entry <= from && from <= entry)?.[1];
+    const waters = { ...plan, way: planned ?? plan.way, work: { ...this.data.work, moment: entry } };
     const intent = recording.intentAt(elapsed);
     const scene = { own: recording.ownAt(elapsed), targets: [], passes: this.passes, waters, selected: this.selected, served: intent?.target_id };
     for (const target of recording.targets.values()) {

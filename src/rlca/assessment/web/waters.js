@@ -54,9 +54,17 @@ function drawChart(view, { paths, arrows, marks }) {
   }
 }
 
-function drawLimitsAndRoute(view, { route, outline, keep_out }) {
+/** `route` has the waypoints, and `way` the line that the boat means to follow. */
+function drawLimitsAndRoute(view, { route, way, outline, keep_out, work }) {
   for (const ring of outline) view.line("limit", { width: 2, dash: [12, 5] }, ring, true);
   for (const ring of keep_out) view.line("limit", { width: 1.5, fill: 0.16 }, ring, true);
-  view.line("route", { width: 1.5, dash: [7, 5] }, route);
-  for (const waypoint of route.slice(1)) view.circle("route", { width: 2 }, waypoint, 5);
+  for (const [name, colour, alpha] of [["runs", "good", 0.4], ["gaps", "danger", 0.85]]) {
+    for (const [from, to, east, north, lastEast, lastNorth] of work?.[name] ?? []) {
+      const share = work.moment >= to ? 1 : (work.moment - from) / (to - from);
+      const end = [east + share * (lastEast - east), north + share * (lastNorth - north)];
+      if (share > 0) view.line(colour, { width: 8, alpha }, [[east, north], end]);
+    }
+  }
+  view.line("route", { width: 1.5, dash: [7, 5] }, way);
+  for (const waypoint of route) view.circle("route", { width: 2 }, waypoint, route.length > 12 ? 3 : 5);
 }

@@ -54,7 +54,7 @@ def _prepare(plan: Plan) -> None:
     out = output_folder(arguments.out, "boat").absolute()
     shared: dict[str, Any] = {"out": str(out), "state_folder": arguments.state_folder or str(out), "nmea": nmea}
     shared |= {"speed_mps": settings.speed_mps, "ghosts": arguments.ghosts, "use_sim_time": arguments.use_sim_time}
-    shared["area"] = plan.settings["decision"]["area"]
+    shared |= {name: plan.settings["decision"][name] for name in ("area", "chart")}
     if settings.vessel:
         shared["vessel"] = settings.vessel
     for values in plan.settings.values():
