@@ -1,3 +1,4 @@
+import pytest
 from shapely import box
 
 from rlca.cli import main
@@ -13,7 +14,7 @@ own: {east_m: 1000, north_m: 0, heading_deg: 0, speed_mps: 5.6}
 route: [{east_m: 1000, north_m: 400}]
 targets:
 - {id: 1, name: Launch, east_m: 1000, north_m: 400, course_deg: 180, speed_mps: 3}
-- {id: 2, east_m: 820, north_m: 200, length_m: 150, heading_deg: 0}
+- {id: 2, east_m: 820, north_m: 200, length_m: 150, heading_deg: 30}
 """
 
 
@@ -31,5 +32,6 @@ def test_a_bag_holds_the_water_that_steered_and_a_what_if_sails_in_it(start_grap
     assert "no difference" in capsys.readouterr().out
     assert "wall.geojson" in (out / "report.html").read_text()
     assert "no difference" in start_graph("replay", bag=bag, out=tmp_path / "graph").finish()
-    water = water_of(load_scenario(out / "what_if/scenario.yaml"))
+    water = water_of(what_if := load_scenario(out / "what_if/scenario.yaml"))
+    assert [target.heading_deg for target in what_if.targets if target.length_m > 100] == [pytest.approx(30, abs=1)]
     assert [water.objection(east_m, 100) for east_m in (23, 27)] == ["", "on land"]

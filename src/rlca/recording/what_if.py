@@ -147,11 +147,14 @@ def _ship(
     if cut_s <= times_s[-1] < end_s - 1:
         velocity = complex(rows["v_east_mps"][-1], rows["v_north_mps"][-1])
         fixes.append((end_s, places[-1] + velocity * (end_s - times_s[-1])))
+    at_rest = np.hypot(rows["v_east_mps"], rows["v_north_mps"]) < UNDER_WAY_MPS
+    yaws_rad = rows["yaw_rad"][at_rest & np.isfinite(rows["yaw_rad"])].tolist()
     return Target.model_validate(
         {
             "id": passage.mmsi if passage.mmsi and passage.mmsi in _SHIP_MMSIS else passage.id,
             "name": passage.label,
             "length_m": round(float(rows["length_m"][-1]), 1),
+            "heading_deg": round(compass_from_yaw(yaws_rad[0]), 1) if yaws_rad else None,
             "status": Status(rows["status"][-1]).name,
             "track": [(round(time_s, 3), round(place.real, 2), round(place.imag, 2)) for time_s, place in fixes],
         }
