@@ -35,10 +35,10 @@ _TRAINING_SEEDS = 2**33  # Above every seed that evaluation uses, so no training
 class Costs(Document):
     """What each thing costs."""
 
-    too_close: float = Field(default=0.8, ge=0, description="passing within the safe distance")
+    too_close: float = Field(default=1.0, ge=0, description="passing within the safe distance")
     near: float = Field(default=0.5, ge=0, description="passing at it, falling to 0 at a comfortable distance")
-    comfort_distances: float = Field(default=1.6, gt=1, description="that distance, from a target at rest")
-    comfort_s: float = Field(default=8.0, ge=0, description="and as far again as she runs in this time")
+    comfort_distances: float = Field(default=1.9, gt=1, description="that distance, from a target at rest")
+    comfort_s: float = Field(default=9.0, ge=0, description="and as far again as she runs in this time")
     aground: float = Field(default=0.3, ge=0, description="a second within 4 m of the shore")
     breach: float = Field(default=0.03, ge=0, description="a decision that breaks a duty of the COLREGs")
     delay: float = Field(default=0.004, ge=0, description="a second lost, on a passage of five minutes")
@@ -58,7 +58,7 @@ class Costs(Document):
 class Variety(Document):
     """The share of episodes with each hardship. Other hulls scale the vessel's K, T and rudder rate within spans."""
 
-    realistic: float = Field(default=0.2, ge=0, le=1)
+    realistic: float = Field(default=0.3, ge=0, le=1)
     rough: float = Field(default=0.07, ge=0, le=1, description="a rough sea, with rough sensors")
     no_throttle: float = Field(default=0.12, ge=0, le=1)
     wider_distance: float = Field(default=0.15, ge=0, le=1, description="other distances, ranges and visibility")
