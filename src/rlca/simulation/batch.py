@@ -47,10 +47,14 @@ class StackState(NamedTuple):
 
 def make_stack(world: WorldState, settings: StackSettings) -> StackState:
     """A stack for each boat."""
-    of_boats = own_filter.OWN_FILTER, OWN, RUDDER_LOOP, WATCH, DECISION_STATE, np.dtype("i8")
     boats, rows = len(world.boats), most_tracks(world)
     stack = StackState(
-        *(np.zeros(boats, kind) for kind in of_boats),
+        np.zeros(boats, own_filter.OWN_FILTER),
+        np.zeros(boats, OWN),
+        np.zeros(boats, RUDDER_LOOP),
+        np.zeros(boats, WATCH),
+        np.zeros(boats, DECISION_STATE),
+        np.zeros(boats, np.int64),
         make_trackers(world),
         np.zeros((boats, rows), TRACK),
         np.zeros((boats, 2 * rows + 1), ENCOUNTER),
