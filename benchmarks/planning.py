@@ -1,6 +1,9 @@
 """The route planner beside scikit-fmm and extremitypathfinder, on the routes of scenarios that have a chart.
 
-    ./run python benchmarks/planning.py FOLDER… [--most-corners N]
+    pip install --no-deps --target runs/peers scikit-fmm extremitypathfinder networkx
+    PYTHONPATH=runs/peers ./run python benchmarks/planning.py FOLDER… [--most-corners N]
+
+They are in no extra, because one needs a compiler and the other asks for NumPy 1.
 
 Each folder's scenarios share one chart. All three find a way that keeps 15 m off every danger; RLCA's also keeps more
 room and Rules 9 and 10. Times are CPU time. What each prepares once for a chart is counted apart from the routes.

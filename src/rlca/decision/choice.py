@@ -9,6 +9,7 @@ from rlca.compiled import kernel
 from rlca.decision import features as seen
 from rlca.decision.actions import CANDIDATES, RUDDER_STEPS_DEG, in_force, lay_out, take
 from rlca.decision.allowed import allow
+from rlca.decision.channels import CHANNELS, judge_channels, keep_count
 from rlca.decision.guard import guard, is_safe
 from rlca.decision.intent import INTENT, keep_time, set_pace, start_intent
 from rlca.decision.observation import observe, weigh
@@ -36,6 +37,7 @@ DECISION_STATE = layout(
     work=WORK,
     guidance=GUIDANCE,
     path=PATH,
+    channels=CHANNELS,
     intent=INTENT,
     candidates=CANDIDATES,
     outcomes=OUTCOMES,
@@ -64,6 +66,7 @@ def start_decisions(state: Record, cruise_mps: float) -> None:
     start_guidance(state.guidance, cruise_mps)
     start_work(state.work, cruise_mps)
     start_path(state.path)
+    state.channels.time_s, state.channels.astray_s = math.inf, 0.0
     start_intent(state.intent)
 
 
@@ -88,6 +91,7 @@ def before_policy(
     follow_path(state, own, tracks, encounters, shores, planning)
     if state.water == OPEN_SEA and not guidance.holds_line:  # Near a shore, the planned route goes round them.
         skirt(guidance, own, tracks, encounters)
+    keep_count(state, own, shores)
     keep_time(intent, own, state.hull, guidance.cruise_mps, state.throttle)
     if state.by_rudder:
         # A rudder policy states no course, so the guard judges the one that the boat is swinging to.
@@ -98,17 +102,15 @@ def before_policy(
         set_pace(intent, own, tracks, encounters, state.candidates.cruise_mps)
         state.forced = -1
         return
-    news, state.forced = (
-        guidance.waypoint + state.path.next + 13 * guidance.activity + _news(encounters),
-        in_force(intent),
-    )
-    has_news, intent.news = news != intent.news, news
+    news = guidance.waypoint + state.path.next + 13 * guidance.activity + _news(encounters)
+    has_news, intent.news, state.forced = news != intent.news, news, in_force(intent)
     state.reviewed = state.by_rudder or has_news or own.time_s >= intent.review_s
     if not state.reviewed and state.has_guard:
         state.reviewed = not is_safe(state, own, tracks, encounters, shores, state.forced)
     if state.reviewed:
         set_pace(intent, own, tracks, encounters, state.candidates.cruise_mps)
         weigh(state, own, tracks, encounters, shores)
+        judge_channels(state, own, tracks, encounters, shores)
         state.forced = allow(state, own)
         intent.review_s = own.time_s + min(intent.pace_s, state.outcomes.duties.hold_s or math.inf)
         if state.forced < 0 and not state.by_rudder:

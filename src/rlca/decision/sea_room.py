@@ -13,6 +13,9 @@ from rlca.state import Record
 from rlca.vessel.heading_control import turning_radius, water_speed
 
 _ON_ROUTE_M = 7.0  # A planned route may thread a gap that an alteration should not try.
+_SET_S, _MOST_SET_M = 3.0, 2.5  # Wind and tide are never quite as she reckons.
+_TURN_ERROR = 0.15  # Of the turning radius, in a right angle: a real hull slides, and slows.
+_STEEPNESS = 2.5  # When nothing is safe, a metre from the shore is dearer than a metre from a ship.
 _STEP_M = 2.0
 _NEXT_LEG = -1
 _WAYS_OUT = (
@@ -30,12 +33,13 @@ def sea_room(state: Record, own: Record, shores: Shores, action: int) -> float:
     if state.water == OPEN_SEA:
         return math.inf
     candidates, rollout = state.candidates, state.rollout
-    margin_m = (_ON_ROUTE_M if follows(candidates, action) else SHORE_MARGIN_M) + reckoning_error(own)
-    speed_mps = max(water_speed(own), candidates.cruise_mps)
-    radius_m, fastest_mps = (
-        turning_radius(state.hull, speed_mps),
-        speed_mps + norm(own.drift_east_mps, own.drift_north_mps),
+    set_mps = norm(own.drift_east_mps, own.drift_north_mps)
+    margin_m = SHORE_MARGIN_M + min(_SET_S * set_mps, _MOST_SET_M)
+    margin_m = (_ON_ROUTE_M if follows(candidates, action) and state.path.is_narrow else margin_m) + reckoning_error(
+        own
     )
+    speed_mps = max(water_speed(own), candidates.cruise_mps)
+    radius_m, fastest_mps = turning_radius(state.hull, speed_mps), speed_mps + set_mps
     way_out_s = 3.0 * radius_m / speed_mps
     reach_m = fastest_mps * (way_out_s + max(3.0, 1.1 * candidates.lag_s[action]))
     if clearance_at(shores, state.water, own.east_m, own.north_m) > reach_m + margin_m:
@@ -49,11 +53,16 @@ def sea_room(state: Record, own: Record, shores: Shores, action: int) -> float:
         order_for(state, max(way, FOLLOW))
         if way == _NEXT_LEG:
             state.order.yaw_rad = wrap(state.order.yaw_rad + state.guidance.next_yaw_rad - state.guidance.course_rad)
+        elif way == STOP:  # An outboard does not steer without thrust.
+            state.order.yaw_rad = rollout.fork.yaw_rad
         copy_motion(rollout.motion, rollout.fork)
         span_s = max(way_out_s, 3.0 * state.hull.speed_lag_s, _DRIFTING_S) if way == STOP else way_out_s
         rollout.step_s = span_s / (PATH_POINTS - 1)
         sail_on(state, own, candidates.speed_mps[max(way, FOLLOW)], -1)
         least_m, last_m = _path_clearance(state, shores, PATH_POINTS - 1, margin_m)
+        turn_rad = min(abs(wrap(rollout.motion.yaw_rad - own.yaw_rad)), 0.5 * math.pi)
+        if least_m < first_m:
+            least_m -= min(_TURN_ERROR * radius_m * turn_rad / (0.5 * math.pi), first_m - least_m)
         least_m = min(least_m, first_m)
         if way == STOP:  # She cannot go astern, so she must stop with room to get under way again.
             motion = rollout.motion
@@ -65,7 +74,8 @@ def sea_room(state: Record, own: Record, shores: Shores, action: int) -> float:
         if least_m >= margin_m:
             return math.inf
         # Paths that all start within the margin are told apart by how they leave it. Touching is worst of all.
-        best = max(best, 0.9 * least_m / margin_m + 0.09 * math.tanh(last_m / (3.0 * margin_m)) - 2.0 * (least_m < 4.0))
+        room = 0.9 - _STEEPNESS * (1.0 - least_m / margin_m)
+        best = max(best, room + 0.09 * math.tanh(last_m / (3.0 * margin_m)) - 2.0 * (least_m < 4.0))
     # So that an action is not put off for ever, one that itself opens the distance comes first.
     return best + 0.005 * math.tanh(
         clearance_at(shores, state.water, rollout.fork.east_m, rollout.fork.north_m) / margin_m

@@ -16,6 +16,7 @@ from rlca.state import Floats
 _OCEAN = shapely.box(-1e8, -1e8, 1e8, 1e8)
 _LANE_REACH_M = 200.0
 _ZONE_DETAIL_M = 2.0
+_AMPLE_M, _AMPLE_ON_A_CHART_M = 15.0, 30.0  # Whoever draws an area has left room already.
 
 
 class Area:
@@ -81,20 +82,6 @@ class Area:
         is_covered = shapely.intersects_xy(self.chart.coverage, east_m, north_m)
         return "in water that is too shallow, or on a danger" if is_covered else "off the chart"
 
-    def check_route(self, route: Floats) -> None:
-        """Refuse a route that leaves the area. On a chart only its waypoints count, as the boat finds her own way."""
-        points = np.asarray(route, float)
-        self.check_waypoints(points)
-        if self.chart:
-            return
-        legs = shapely.linestrings(np.stack([points[:-1], points[1:]], 1))
-        for number, is_inside in enumerate(shapely.covers(self.water, legs), 1):
-            if not is_inside:
-                raise InputError(
-                    f"{self.name}: the leg from waypoint {number} to {number + 1} leaves the operating area or crosses"
-                    " a keep-out area"
-                )
-
     @cached_property
     def edge(self) -> shapely.Geometry:
         """The line between the water and all else."""
@@ -111,6 +98,7 @@ class Area:
                 shores.append(make_shore(segments, True, NARROW_M if math.isnan(flow_rad) else _LANE_REACH_M))
                 shores[-1].grids["flow_rad"], shores[-1].grids["is_zone"] = flow_rad, True
         shores[0].grids["first_zone"], shores[0].grids["end_zone"] = 1, len(shores)
+        shores[0].grids["ample_m"] = _AMPLE_ON_A_CHART_M if self.chart else _AMPLE_M
         return join_shores(shores) if len(shores) > 1 else shores[0]
 
 

@@ -27,6 +27,7 @@ def start_path(path: Record) -> None:
     path.goal_east_m = path.goal_north_m = path.left_m = math.nan
     path.count = path.next = 0
     path.is_planning = path.has_no_way = path.is_stalled = False
+    path.is_narrow = True
 
 
 @kernel
@@ -46,10 +47,10 @@ def follow_path(
         _keep_planned(state, own, tracks, encounters, shores, planning)
         beyond_m = _guide(path, guidance, own)
     left_m = guidance.to_go_m + beyond_m
+    if path.plans == plans:  # A new plan has another length, which is neither gain nor loss.
+        path.behind_m += left_m - path.left_m
     if is_new or guidance.arrived or path.behind_m < -PROGRESS_M:
         path.behind_m, path.progress_s = 0.0, own.time_s
-    elif path.plans == plans:
-        path.behind_m += left_m - path.left_m
     path.left_m, path.is_stalled = left_m, own.time_s - path.progress_s > STALLED_S
 
 

@@ -10,7 +10,7 @@ from rlca.state import Record, Records, Status
 
 _PERSON_DISTANCE_M = 100.0  # A beacon drifts apart from its owner, who is hard to see.
 _MARK_DISTANCE_M, _BUOY_M = 12.0, 10.0
-_SHIP_M = 50.0
+SHIP_M = 50.0
 _AT_REST_MPS = 0.4
 _IMPEDING_S = 120.0
 _UNSEEN_TOW_M = 300.0  # Rule 24 reckons with tows of over 200 m, and barges seldom carry AIS.
@@ -44,7 +44,7 @@ def set_domain(encounter: Record, track: Record, tracks: Records, conduct: Recor
 def _class_distance(track: Record, conduct: Record) -> float:
     if track.status == Status.PERSON:
         return _PERSON_DISTANCE_M
-    least_m = conduct.ship_distance_m if track.length_m >= _SHIP_M else 0.0
+    least_m = conduct.ship_distance_m if track.length_m >= SHIP_M else 0.0
     if track.status == Status.SAILING:
         return max(least_m, conduct.sailing_distance_m)
     return least_m if track.status == Status.POWER else max(least_m, conduct.fishing_distance_m)
@@ -64,7 +64,7 @@ def _fit_to_hull(encounter: Record, track: Record, conduct: Record) -> None:
     else:
         width_m, ahead_m = ours_m + max(0.5 * conduct.safe_distance_m, 0.5 * length_m), 1.5 * length_m
         x, y = track.v_east_mps / speed_mps, track.v_north_mps / speed_mps
-        if length_m >= _SHIP_M:  # Rules 9(b) and 10(j): she cannot leave her channel, so the water ahead is hers.
+        if length_m >= SHIP_M:  # Rules 9(b) and 10(j): she cannot leave her channel, so the water ahead is hers.
             ahead_m = max(ahead_m, _IMPEDING_S * speed_mps)
     if encounter.safe_distance_m > 1.25 * width_m:
         encounter.safe_distance_m, encounter.bow_east_m, encounter.bow_north_m = width_m, x * ahead_m, y * ahead_m
