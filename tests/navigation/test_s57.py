@@ -95,6 +95,8 @@ def test_water_is_what_the_vessel_may_use(folder):
 def test_the_largest_scale_wins_and_seams_are_closed(folder):
     coast = [*sea(-2000, -2000, 3000, 3000), ("UWTROC", Point(500, 450), {}), ("UWTROC", Point(-500, 450), {})]
     files = {"GB5HARBR.000": BASE, "GB3COAST.000": cell("GB3COAST.000", coast, scale=90_000)}
+    ashore = [("M_COVR", box(0, 3000, 900, 4000), {"CATCOV": 1}), ("LNDARE", box(0, 3000, 900, 4000), {})]
+    files["GB5LAND0.000"] = cell("GB5LAND0.000", ashore)
     area = water(folder(files | {"GB5NEXT0.000": cell("GB5NEXT0.000", sea(1000.1, 0, 2000, 700))}))
     assert [area.contains(*place) for place in [(500, 450), (-500, 450), (300, 850)]] == [True, False, False]
     assert area.water.covers(LineString([(-400, 450), (2500, 450)]))
@@ -176,6 +178,9 @@ def test_a_real_cell(folder):
     assert area.chart.sources == ("US5BOSCD edition 4 update 5",)
     roads, airport = FRAME.to_local(42.335, -70.975), FRAME.to_local(42.362, -71.008)
     assert (area.objection(*roads), area.objection(*airport)) == ("", "on land")
+    changed = {"US5BOSDC.000": (BOSTON / "US5BOSDC.000").read_bytes().replace(b"NOAA", b"NOAH", 1)}
+    with pytest.raises(InputError, match="does not match its checksum"):
+        load_chart(folder(changed | {"CATALOG.031": (BOSTON / "CATALOG.031").read_bytes()}))
 
 
 def test_a_scenario_is_sailed_at_its_vessels_depth_and_needs_no_files_once_read(folder, tmp_path):

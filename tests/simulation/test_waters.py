@@ -44,7 +44,9 @@ def test_both_engines_keep_to_the_area(tmp_path):
     simulator = Simulator(scenario, SETTINGS.vessel)
     for _ in sail_through_nmea(simulator, SETTINGS):
         pass
-    for voyage in simulator.voyage(0, 0), *sail([scenario], SETTINGS):
+    voyages = simulator.voyage(0, 0), *sail([scenario], SETTINGS)
+    assert shapely.hausdorff_distance(*(shapely.LineString(voyage.track[:, 1:3]) for voyage in voyages)) < 5
+    for voyage in voyages:
         assert score(scenario, voyage).faults == ()
         assert voyage.track[:, 1].min() < EAST_M - 50
     (unbounded,) = sail([scenario.model_copy(update={"area": None})], SETTINGS)

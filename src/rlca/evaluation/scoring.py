@@ -131,7 +131,7 @@ def score(
         for index, (target, hers, passing) in enumerate(zip(scenario.targets, fixes, targets, strict=True)):
             if passing.duties and not pilotage.has_sea_room(scenario, water, passing.safe_distance_m):
                 targets[index] = passing = replace(passing, duties={}, unjudged="there was no sea room")
-            if water.chart and passing.closest_m < passing.safe_distance_m and target.status != "mark":
+            if water.chart and math.isfinite(passing.closest_m) and target.status != "mark":
                 margin = pilotage.confined_margin(samples, target, hers, passing.safe_distance_m, safe_distance_m)
                 owed_m = passing.closest_m / margin if margin else passing.safe_distance_m
                 targets[index] = replace(passing, safe_distance_m=owed_m)

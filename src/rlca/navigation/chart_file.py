@@ -64,8 +64,12 @@ def _read_s57(path: Path, files: tuple[File, ...], stamps: object, depth_m: floa
     key = hashlib.sha256(repr((depth_m, air_m)).encode())
     for module in chart_module, s57, s57_files:
         key.update(Path(str(module.__file__)).read_bytes())
-    for file in files:
-        key.update(file.name.encode() + hashlib.sha256(file.read()).digest())
+    for each in dict.fromkeys(file.path for file in files):
+        try:
+            with each.open("rb") as content:
+                key.update(os.fsencode(each.name) + hashlib.file_digest(content, "sha256").digest())
+        except OSError as error:
+            raise InputError(f"{each}: {error.strerror}") from error
     entry = Path(platformdirs.user_cache_dir("rlca"), "charts", key.hexdigest()[:32])
     if (chart := _recall(entry)) is None:
         chart = s57.read_cells(s57_files.cells_among(list(files), path), str(path), depth_m, air_m)

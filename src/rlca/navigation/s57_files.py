@@ -78,6 +78,8 @@ def find_files(path: Path) -> list[File]:
         is_wanted = not stem or each.name.upper().startswith((f"{stem}.", _CATALOGUE))
         if is_wanted and each.is_file() and not each.name.startswith("."):
             found += [File(each, member) for member in packed.names(each) if _NUMBERED.fullmatch(member.suffix)]
+    if (cells := len({file.name for file in found if file.name.endswith(".000")})) > MAX_CELLS:
+        raise InputError(f"{path}: {cells} cells, over the limit of {MAX_CELLS}; keep those that the boat needs")
     return sorted(found)
 
 
@@ -89,10 +91,6 @@ def cells_among(files: list[File], where: Path) -> list[Cell]:
             checksums |= _checksums(file)
         else:
             by_name[file.name[:-4]].append(file)
-    if len(by_name) > MAX_CELLS:
-        raise InputError(
-            f"{where}: {len(by_name)} cells, over the limit of {MAX_CELLS}; keep those that the boat needs"
-        )
     cells = []
     for name, its_files in sorted(by_name.items()):
         if any(file.name.endswith(".000") for file in its_files):
