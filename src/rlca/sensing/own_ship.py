@@ -57,7 +57,7 @@ class Instrument:
 def _hull(settings: FusionSettings) -> Record:
     """As much of a HULL as says what a measured rudder angle does."""
     turning = settings.model_dump(include=set(HULL.names or ()))
-    return blank(HULL, rudder_limit_rad=math.pi, speed_lag_s=1.0, **({} if None in turning.values() else turning))
+    return blank(HULL, **({} if None in turning.values() else turning))
 
 
 class OwnTracker:
