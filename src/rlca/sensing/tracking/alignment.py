@@ -11,7 +11,7 @@ from rlca.geometry import clamp, norm
 from rlca.state import Record, layout
 
 BIAS = layout("applied unapplied variance")
-"""A steady error: the part that plots are corrected for, more that has been learnt since, and the doubt that is left."""
+"""A steady error: the part that plots are corrected for, more that has been learnt since, and the doubt left."""
 
 _UNKNOWN_RAD, _UNKNOWN_M = math.radians(2.5), 8.0
 _WANDER_RAD2_PER_S, _WANDER_M2_PER_S = math.radians(1.0) ** 2 / 900.0, 0.005
