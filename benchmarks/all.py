@@ -14,7 +14,7 @@ BENCHMARKS = {
     "evaluation": [],
     "thresholds": [],
     "peers": ["speed"],
-    "world": [],
+    "prediction": [],
     "charts": [],
     "limits": [],
     "sensing": ["--full"],

@@ -1,10 +1,9 @@
 """Training speed on one core, side by side with Stable-Baselines3's DQN.
 
-python benchmarks/training.py [tasks] [paper] [default]
+python benchmarks/training.py [paper] [default]
 """
 
 import argparse
-import resource
 import tempfile
 import time
 from collections.abc import Callable
@@ -18,7 +17,6 @@ from stable_baselines3 import DQN
 from stable_baselines3.common.vec_env import VecEnv
 
 from rlca.learning import provenance
-from rlca.learning.exploration import explore
 from rlca.learning.gymnasium_env import TaskVectorEnv
 from rlca.learning.learner import RMSPROP_DECAY, has_bfloat16
 from rlca.learning.recipe import Recipe, load_recipe
@@ -27,19 +25,8 @@ from rlca.learning.trainer import train
 from rlca.state import Floats
 
 TIMED_STEPS = 600
-GOAL = 0.98
-CAP = 12  # Stable-Baselines3 gets this many times our time.
-EVALUATE_EVERY_STEPS = 5120
-# A sprint, for both trainers: learning starts early, with four updates for each step of the 256 boats.
-SPRINT = {"replay.start_steps": 2560, "optimiser.updates_per_step": 4 / 256, "budget.steps": 100 * EVALUATE_EVERY_STEPS}
-
-
-def on_mixed(changes: dict[str, Any]) -> dict[str, Any]:
-    """`changes`, and those that leave the default task with plain mixed encounters of 1 to 6 targets."""
-    settings = load_recipe("default").task_settings
-    counts = {"traffic": 20_000, "held_out": 500}
-    kinds = {f"task_settings.{key}": dict.fromkeys(settings[key], 0) | {"mixed": counts[key]} for key in counts}
-    return kinds | changes
+THEIR_MINUTES = 10.0
+THEIR_EVALUATIONS, OUR_EVALUATIONS = 4, 10
 
 
 def now() -> Floats:
@@ -48,20 +35,6 @@ def now() -> Floats:
 
 def rate(count: float, seconds: Floats) -> str:
     return f"{count / seconds[0]:,.0f} a second ({count / seconds[1]:,.0f} a CPU second)"
-
-
-def tasks() -> None:
-    """Whole training steps of 256 boats, with rewards, observations and restarts."""
-    rng = np.random.default_rng(0)
-    for name, changes, rounds in ("default", on_mixed({}), 100), ("paper", {}, 1000):
-        task = load_recipe(name, {**changes, "boats": 256}).make_task(0)
-        spent = np.zeros(2)
-        for _ in range(rounds):
-            actions = explore(np.zeros(256, np.int64), task.masks, 1.0, rng)
-            started = now()
-            task.step(actions)
-            spent += now() - started
-        print(f"Task of `{name}`, random actions: steps {rate(256 * rounds, spent)}")
 
 
 def paper() -> None:
@@ -102,26 +75,18 @@ def paper() -> None:
 
 
 def default() -> None:
-    """Time until 98% of 500 unseen mixed encounters are clear and arrived, without the guard."""
-    recipe = load_recipe("default", on_mixed({**SPRINT, "evaluations": 100}))
-    task = recipe.make_task(0)
-    ours = Race(task.evaluate)
-    task.evaluate = ours.evaluate  # type: ignore[method-assign]
-    with tempfile.TemporaryDirectory() as out:
-        steps = train(recipe, Path(out), task=task, cancelled=ours.is_won).steps
-    ours.report("RLCA", steps)
-    print(f"  Peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
-
-    updates = round(recipe.optimiser.updates_per_step * recipe.boats)
-    fleet = Fleet(TaskVectorEnv(recipe.boats, "default", changes=on_mixed({})))
+    """Stable-Baselines3's best held-out score in ten minutes of CPU, and how soon our trainer matches it."""
+    recipe = load_recipe("default", {"budget.minutes": THEIR_MINUTES / 2, "evaluations": OUR_EVALUATIONS})
+    task, budget_s = recipe.make_task(0), 60 * THEIR_MINUTES
+    theirs, ours = Race(task.evaluate), Race(task.evaluate)
+    first, last = recipe.optimiser.learning_rate, recipe.optimiser.final_learning_rate or 0.0
     model = DQN(
         "MlpPolicy",
-        fleet,
-        **shared_settings(recipe),
+        Fleet(TaskVectorEnv(recipe.boats, "default")),
+        **shared_settings(recipe) | {"learning_rate": lambda _: last + (first - last) * theirs.left(budget_s)},
         train_freq=1,
-        gradient_steps=updates,
         n_steps=recipe.returns.n_step,
-        tau=recipe.target.blend * updates,  # It moves its target once a step, and we do at each update.
+        tau=recipe.target.blend,
         target_update_interval=recipe.boats,
         max_grad_norm=recipe.optimiser.max_gradient_norm or 10,
         exploration_initial_eps=recipe.exploration.start,
@@ -129,20 +94,28 @@ def default() -> None:
         exploration_fraction=recipe.exploration.decay_fraction,
         policy_kwargs={"net_arch": [256, 256]},
     )
-    theirs = Race(ours.judge)
 
     def q_values(observations: Floats) -> Floats:
         with torch.no_grad():
             return model.q_net(torch.from_numpy(observations)).numpy()
 
     def carry_on(*_: object) -> bool:
-        if model.num_timesteps % EVALUATE_EVERY_STEPS == 0:
+        if 1 - theirs.left(budget_s) >= (len(theirs.evaluations) + 1) / THEIR_EVALUATIONS:
             theirs.evaluate(q_values)
-        return not theirs.is_won() and theirs.spent[1] < CAP * ours.spent[1]
+        return len(theirs.evaluations) < THEIR_EVALUATIONS
 
-    model.learn(SPRINT["budget.steps"], carry_on)
+    theirs.start()
+    model.learn(recipe.budget.steps, carry_on)
     theirs.report("Stable-Baselines3 DQN", model.num_timesteps)
-    print(f"  Their time over ours: {'' if theirs.is_won() else 'more than '}{theirs.spent[1] / ours.spent[1]:.1f}")
+    del model.replay_buffer
+
+    def is_matched() -> bool:
+        ours.start()
+        return ours.best() >= theirs.best()
+
+    task.evaluate = ours.evaluate  # type: ignore[method-assign]
+    with tempfile.TemporaryDirectory() as out:
+        ours.report("RLCA", train(recipe, Path(out), task=task, cancelled=is_matched).steps)
 
 
 def shared_settings(recipe: Recipe) -> dict[str, Any]:
@@ -158,26 +131,32 @@ def shared_settings(recipe: Recipe) -> dict[str, Any]:
 
 
 class Race:
-    """Times a trainer from its first step to its latest evaluation, less the evaluations themselves."""
+    """Keeps a trainer's evaluations, each with the CPU time spent on training until then."""
 
     def __init__(self, judge: Callable[[QFunction], Evaluation]) -> None:
-        self.judge, self.spent, self._best = judge, np.zeros(2), 0.0
-        self._since: Floats | None = None
+        self._judge, self._zero_s = judge, 0.0
+        self.evaluations: list[tuple[float, Evaluation]] = []
+
+    def start(self) -> None:
+        self._zero_s = self._zero_s or time.process_time()
+
+    def left(self, budget_s: float) -> float:
+        return max(1 - (time.process_time() - self._zero_s) / budget_s, 0.0)
 
     def evaluate(self, q_values: QFunction) -> Evaluation:
-        self.spent += 0 if self._since is None else now() - self._since
-        evaluation = self.judge(q_values)
-        self._best, self._since = max(self._best, evaluation.figures["clear_and_arrived"]), now()
+        started_s, evaluation = time.process_time(), self._judge(q_values)
+        self.evaluations.append((started_s - self._zero_s, evaluation))
+        self._zero_s += time.process_time() - started_s
         return evaluation
 
-    def is_won(self) -> bool:
-        """Called at every step."""
-        self._since = now() if self._since is None else self._since
-        return self._best >= GOAL
+    def best(self) -> float:
+        return max((evaluation.score for _, evaluation in self.evaluations), default=-np.inf)
 
     def report(self, name: str, steps: int) -> None:
-        wall_s, cpu_s = self.spent
-        print(f"Default task, {name}: {self._best:.1%} after {steps:,} steps, {wall_s:.1f} s ({cpu_s:.1f} s of CPU)")
+        print(f"Default task, {name}, {steps:,} steps:")
+        for spent_s, evaluation in self.evaluations:
+            clear = evaluation.figures["clear_and_arrived"]
+            print(f"  {spent_s:.0f} s of CPU: score {evaluation.score:.4f}, {clear:.1%} arrived clear", flush=True)
 
 
 class Fleet(VecEnv):
@@ -206,7 +185,7 @@ class Fleet(VecEnv):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (tasks, paper, default)}
+    parts = {part.__name__: part for part in (paper, default)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)} (default: all)")
     torch.set_num_threads(1)

@@ -1,4 +1,4 @@
-"""Search for the weights of the `vo` baseline, by an evolution strategy on random scenarios with the guard off.
+"""Search for the weights of the `vo` baseline, by an evolution strategy on random scenarios, behind the guard.
 
     python benchmarks/tune_vo.py
 
@@ -23,14 +23,14 @@ BOAT = load_vessel(defaults.VESSEL)
 SLUGGISH = BOAT.model_copy(update={"k_per_s": BOAT.k_per_s / 2, "t_s": BOAT.t_s * 5})
 TRIALS = (
     # kind, count, vessel, sensors
-    ("mixed", 120, BOAT, "ideal"),
-    ("mixed", 140, BOAT, "realistic"),
-    ("mixed", 50, SLUGGISH, "ideal"),
-    ("turning", 100, BOAT, "ideal"),
-    ("convergent", 30, BOAT, "ideal"),
-    ("harbour", 25, BOAT, "ideal"),
+    ("weekend", 110, BOAT, "ideal"),
+    ("weekend", 30, BOAT, "realistic"),
+    ("regatta", 50, BOAT, "ideal"),
+    ("mixed", 30, BOAT, "realistic"),
+    ("mixed", 20, SLUGGISH, "ideal"),
+    ("shore", 20, BOAT, "ideal"),
 )
-CANDIDATES, PARENTS, SPREAD = 12, 4, 0.45
+CANDIDATES, PARENTS, SPREAD = 10, 3, 0.45
 
 
 def verdicts(candidates: list[dict[str, float]], seed: int, times: int = 1) -> list[list[Verdict]]:
@@ -39,7 +39,7 @@ def verdicts(candidates: list[dict[str, float]], seed: int, times: int = 1) -> l
     for number, (kind, count, vessel, sensors) in enumerate(TRIALS):
         scenarios = generate(kind, count * times, seed * len(TRIALS) + number)
         for costs, listed in zip(candidates, found, strict=True):
-            voyages = sail(scenarios, StackSettings(vessel, Policy("vo", planner(costs)), guard=False, sensors=sensors))
+            voyages = sail(scenarios, StackSettings(vessel, Policy("vo", planner(costs)), sensors=sensors))
             listed += map(score, scenarios, voyages)
     return found
 
@@ -47,13 +47,13 @@ def verdicts(candidates: list[dict[str, float]], seed: int, times: int = 1) -> l
 def loss(verdict: Verdict) -> float:
     """Faults are rare, so near misses count too: they tell candidates apart where faults cannot."""
     unsafe = verdict.margin < 1 or not verdict.arrived
-    effort = 0.5 * ((verdict.time_ratio or 2) - 1) + verdict.rudder_deg_per_min / 4000
-    return (not verdict.clean) + 2 * unsafe + max(0.0, 1.15 - verdict.margin) + effort
+    effort = 0.7 * ((verdict.time_ratio or 2) - 1) + verdict.rudder_deg_per_min / 4000
+    return 0.5 * (not verdict.clean) + 2 * unsafe + 2 * max(0.0, 1.4 - verdict.margin) + effort
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--generations", type=int, default=10)
+    parser.add_argument("--generations", type=int, default=8)
     generations = parser.parse_args().generations
     rng, centre = np.random.default_rng(0), np.log(list(COSTS.values()))
 
@@ -68,7 +68,7 @@ def main() -> None:
         print(f"generation {generation + 1}: loss {min(losses):.4f} to {max(losses):.4f}", flush=True)
 
     finalists = {"present": COSTS, "new": costs(centre)}
-    for (name, weights), found in zip(finalists.items(), verdicts([*finalists.values()], 999, 8), strict=True):
+    for (name, weights), found in zip(finalists.items(), verdicts([*finalists.values()], 999, 4), strict=True):
         faults = Counter(fault for verdict in found for fault in verdict.faults)
         time_ratio = np.mean([verdict.time_ratio for verdict in found if verdict.time_ratio])
         print(f"{name}: {weights}\n  loss {np.mean([*map(loss, found)]):.4f}, time ratio {time_ratio:.3f}")
