@@ -1,6 +1,7 @@
 """One bold alteration at the right time, at the boat's own speed and distance."""
 
 import itertools
+import json
 import math
 
 import numpy as np
@@ -38,6 +39,11 @@ def acting(track):
     return (np.abs(track[:, 3]) > 10) | (track[:, 4] < 0.85 * track[:, 4].max())
 
 
+def alterations(track):
+    """How many times she turns more than 30° away from her first course."""
+    return sum(is_off for is_off, _ in itertools.groupby(np.abs(track[:, 3]) > 30))
+
+
 def ship(east_m, north_m, course_deg, speed_mps, length_m):
     return locals()
 
@@ -46,7 +52,7 @@ def ship(east_m, north_m, course_deg, speed_mps, length_m):
 def test_she_acts_for_a_tanker_within_five_miles_boldly_and_to_starboard(policy, throttle):
     track, ranges_m = sailed(policy, ship(0, 14_000, 180, 7, 200), 8000, throttle)
     assert 3 * NAUTICAL_MILE_M < ranges_m[acting(track).argmax()] < 5 * NAUTICAL_MILE_M
-    assert track[:, 3].max() > 35
+    assert alterations(track[: ranges_m.argmin()]) == 1
     assert track[:, 1].min() > -1
     assert ranges_m.min() > 425
 
@@ -89,6 +95,26 @@ def test_she_does_not_flip_sides_when_a_ferry_turns_across_her(policy):
     assert ranges_m.min() > 125
 
 
+@pytest.mark.parametrize("throttle", [True, False])
+def test_with_no_room_to_starboard_she_goes_to_port_once(policy, throttle, tmp_path):
+    """The water ends 80 m to starboard, and the ship needs 145 m."""
+    ring = [[-0.015, -0.01], [0.00072, -0.01], [0.00072, 0.03], [-0.015, 0.03], [-0.015, -0.01]]
+    (tmp_path / "water.geojson").write_text(json.dumps({"type": "Polygon", "coordinates": [ring]}))
+    water = {"origin": {"lat": 0, "lon": 0}, "area": str(tmp_path / "water.geojson")}
+    track, ranges_m = sailed(policy, ship(0, 2400, 180, 6, 60), 1000, throttle, water)
+    assert track[:, 1].max() < 3
+    assert alterations(track[: ranges_m.argmin()]) == 1
+    assert ranges_m.min() > 145
+
+
+def test_she_gives_way_by_the_rules_to_a_launch_that_has_altered_once(policy):
+    fixes = [(0, 900, 1000), (100, 900, 500), (400, -600, 800)]
+    track, ranges_m = sailed(policy, {"length_m": 8, "track": fixes})
+    assert acting(track).any()
+    assert track[: ranges_m.argmin(), 1].min() > -1
+    assert ranges_m.min() > 50
+
+
 def test_she_keeps_steerage_way_in_a_tide(policy):
     tide = {"current": {"towards_deg": 90, "speed_mps": 1.0}}
     track, ranges_m = sailed(policy, ship(2000, 900, 270, 5, 60), 2000, scenario=tide)
@@ -97,7 +123,8 @@ def test_she_keeps_steerage_way_in_a_tide(policy):
 
 
 @pytest.mark.parametrize(
-    ("target", "side"), [(ship(-1200, 600, 90, 3, 10), 1), (ship(-500, -300, 27, 5, 10), 1), (ship(500, -300, 333, 5, 10), -1)]
+    ("target", "side"),
+    [(ship(-1200, 600, 90, 3, 10), 1), (ship(-500, -300, 27, 5, 10), 1), (ship(500, -300, 333, 5, 10), -1)],
 )
 def test_in_fog_she_slows_nobody_stands_on_and_she_turns_only_the_way_that_rule_19_allows(policy, target, side):
     track, ranges_m = sailed(policy, target, 1500, visibility="restricted")

@@ -93,7 +93,7 @@ def test_values_that_are_not_finite_stop_the_boat():
 def test_an_alteration_stands_for_twelve_seconds():
     random = np.random.default_rng(0)
     fickle = Policy("fickle", lambda _: random.normal(size=(1, ACTIONS)).astype(np.float32))
-    _, decisions = sail(fickle, [(2000, 0)], ships((900, 0, 0, 0)), 12)
+    _, decisions = sail(fickle, [(2000, 0)], ships((500, 0, -3, 0)), 12)
     assert decisions[0].mask.sum() > 1
     assert [decision.mask.sum() for decision in decisions[1:]] == [0] * 11
     assert len({decision.reason for decision in decisions}) == 1
@@ -205,6 +205,6 @@ def test_bad_areas_name_the_place_and_cause(tmp_path, features, message):
 
 @pytest.mark.parametrize(("speed_mps", "is_free"), [(0.0, True), (1.0, False)])
 def test_a_large_ship_needs_less_spare_room_at_rest_than_under_way(speed_mps, is_free):
-    """She is 600 m off the route, and her safe distance is 375 m."""
-    decision = decide(load_policy("default"), ships((1000, 600, speed_mps, 0), length_m=180.0))
+    """She is 480 m off the route, and her safe distance is 375 m."""
+    decision = decide(load_policy("default"), ships((1000, 480, speed_mps, 0), length_m=180.0))
     assert (decision.mask.sum() == 0) == is_free

@@ -73,7 +73,7 @@ def test_safe_distance_grows_with_length():
         ((0, 300, 0, 2), Status.POWER, Role.OVERTAKING),
         ((0, -300, 0, 8), Status.SAILING, Role.OVERTAKEN),
         ((-160, 1000, 1.6, -5), Status.POWER, Role.DOUBTFUL),
-        ((0, 500, 0, 0), Status.POWER, Role.STATIONARY),
+        ((0, 300, 0, 0), Status.POWER, Role.STATIONARY),
         ((100, 1000, 0, -5), Status.POWER, Role.NONE),
     ],
 )

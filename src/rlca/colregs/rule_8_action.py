@@ -15,6 +15,7 @@ _APPARENT_TURN_RAD = math.radians(34.0)
 _APPARENT_SLOWING = 0.45
 _NOTICE_S, _NOTICE_TIMES = 30.0, 2.0  # The action starts this long before it must have been seen.
 _LATE, _UNCLEAR, _FLIP, _SMALL_STEP = 0.6, 0.7, 1.5, 0.15
+_CORNERED, _UNASSESSED = 2.5, 0.4
 _UNFINISHED, _DONE_DISTANCES, _HYSTERESIS = 0.2, 1.3, 0.15
 _PATIENCE_S, _PATIENCE_PACES = 60.0, 10.0
 _SIDE_KEPT_S = 10.0
@@ -64,9 +65,14 @@ def give_way(duties: Record, candidates: Record, passes: Record, own: Record, tr
     is_owed = owes_action(encounter, own.time_s) and not is_settled
     owed = weight * (0.3 + deadline(encounter, own.time_s, candidates.cruise_mps)) if is_owed else 0.0
     doubt = min(encounter.dcpa_sigma_m / encounter.safe_distance_m, 1.0)
+    # Slowing never clears a ship met head-on. If the shore leaves no room to starboard either, port is the lesser evil.
+    is_cornered = False
+    for action in range(ACTIONS):
+        runs_out = candidates.turn_s[action] < min(candidates.horizon_s[action], encounter.tcpa_s)
+        is_cornered |= roles.passes_to_port(encounter.role) and candidates.offset_rad[action] < 0.0 and runs_out
     for action in range(ACTIONS):
         if must_act and passes.miss[action] < roles.CLEAR_DISTANCES + doubt:
-            duties.breach[action] += weight * _UNCLEAR
+            duties.breach[action] += weight * (_CORNERED if is_cornered and passes.miss[action] < 1.0 else _UNCLEAR)
         if is_owed:
             vx_mps, vy_mps = candidates.v_east_mps[action], candidates.v_north_mps[action]
             closing = track.v_east_mps - vx_mps, track.v_north_mps - vy_mps
@@ -82,16 +88,27 @@ def give_way(duties: Record, candidates: Record, passes: Record, own: Record, tr
 
 
 @kernel
-def keep_it_plain(duties: Record, candidates: Record, least_miss: Floats, intent: Record, is_watched: bool) -> None:
-    """Rule 8(b): no flip from side to side, and no succession of small alterations while a vessel `is_watched`."""
+def take_time(duties: Record, candidates: Record) -> None:
+    """Rule 8(e): until a ship has finished her turn, neither side is known to be right. The boat slows, if anything."""
+    for action in range(ACTIONS):
+        duties.breach[action] += _UNASSESSED * (candidates.offset_rad[action] != 0.0)
+
+
+@kernel
+def keep_it_plain(
+    duties: Record, candidates: Record, least_miss: Floats, intent: Record, is_watched: bool, opening_s: float
+) -> None:
+    """Rule 8(b): no flip from side to side, and no succession of small alterations while a vessel `is_watched`.
+
+    `opening_s` is when the oldest of the present encounters began.
+    """
     is_sided = not intent.following or intent.time_s < intent.altered_until_s + _SIDE_KEPT_S
     is_acting = not intent.following or intent.speed_share < 1.0
     # An action that has not done its work in a long time, as beside a ship on the same course, may be changed.
     is_held = not is_acting or intent.time_s < intent.committed_until_s + _PATIENCE_S + _PATIENCE_PACES * intent.pace_s
     done = _DONE_DISTANCES if is_watched else roles.CLEAR_DISTANCES + 0.02
-    has_acted = is_acting or (
-        intent.time_s < intent.altered_until_s + _PATIENCE_S and least_miss[FOLLOW] > done - _HYSTERESIS
-    )
+    is_recent = intent.altered_until_s > min(intent.time_s - _PATIENCE_S, opening_s)
+    has_acted = is_acting or (is_recent and least_miss[FOLLOW] > done - _HYSTERESIS)
     for action in range(ACTIONS):
         offset_rad, share = candidates.offset_rad[action], candidates.speed_share[action]
         is_in_force = share == intent.speed_share and (offset_rad == 0.0 if intent.following else action == KEEP)

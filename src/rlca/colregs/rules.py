@@ -31,6 +31,8 @@ def judge_passes(
     present = FOLLOW if intent.following else KEEP
     is_committed = intent.side > 0.0 and intent.altered_until_s > encounter.opening_s and passes.miss[present] > 1.0
     is_committed &= _is_wrong_side(encounter, passes, present)
+    if is_committed:
+        duties.breach[KEEP] -= min(duties.port_turn[KEEP], weight)
     for action in range(ACTIONS):
         if _is_wrong_side(encounter, passes, action) != is_committed:
             duties.wrong_side[action] = max(duties.wrong_side[action], weight)

@@ -21,12 +21,12 @@ from rlca.geometry import clamp, norm, time_to_cpa, wrap
 from rlca.navigation.shore import OPEN_SEA, Shores
 from rlca.navigation.stationary_targets import at_rest, effective_miss, room_gain
 from rlca.risk.encounter import nearness_in_time, sigma_after
-from rlca.risk.prediction import NIMBLE_M, is_erratic, is_restless, predict, turn_rate
+from rlca.risk.prediction import NIMBLE_M, are_several_turning, is_erratic, is_restless, predict, turn_rate
 from rlca.state import Floats, Record, Records, Role
 from rlca.vessel.heading_control import water_speed
 
 _RESTLESS_S = 60.0  # A craft that keeps turning matters while she could reach us in this time.
-_STEADY_DISTANCES = 1.4
+_STEADY_DISTANCES, _NEAR_DISTANCES = 1.4, 2.0
 _LEAST_EXPOSURE = 0.03
 
 
@@ -44,10 +44,13 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
         outcomes.threat[rank], outcomes.row[rank] = 0.0, -1
     weigh_shore(state, own, shores)
 
-    outcomes.restless, outcomes.is_troubled, is_watched = 0.0, False, False
+    outcomes.restless, outcomes.is_troubled = 0.0, False
+    is_watched, is_turning, opening_s = False, False, math.inf
+    is_one_of_several = are_several_turning(tracks, encounters)
     for row in range(len(tracks)):
         track, encounter = tracks[row], encounters[row]
-        if not is_erratic(encounter, track):
+        is_unruly = is_erratic(encounter, track, is_one_of_several)
+        if not is_unruly:
             rules.bar_turns(duties, candidates, own, track, encounter)
         closing_mps = norm(track.v_east_mps, track.v_north_mps) + candidates.cruise_mps
         gap_m = encounter.range_m - norm(encounter.long_east_m, encounter.long_north_m)
@@ -61,18 +64,23 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
             if state.water != OPEN_SEA and gap_m < 2.0 * closing_mps * _RESTLESS_S:
                 follow_the_water(state, track, shores)
             weigh_turns(state, own, track, encounter)
-        if not is_erratic(encounter, track):
+        if not is_unruly:
             rules.judge_passes(duties, candidates, outcomes.passes, state.intent, own, track, encounter)
         miss, time_s = outcomes.passes.miss[FOLLOW], outcomes.passes.time_s[FOLLOW]
         on_route = max(3.0 - miss, 0.0) * nearness_in_time(time_s, encounter.safe_distance_m / candidates.cruise_mps)
         _rank(outcomes, row, max(on_route, encounter.urgency) + exposure(outcomes, FOLLOW) - before)
         outcomes.is_troubled |= miss < _room_wanted(track, encounter, time_s)
         is_watched |= at_rest(track) < 1.0 and (miss < IGNORED_DISTANCES or encounter.role != Role.NONE)
-        outcomes.restless += encounter.turns * (is_erratic(encounter, track) and gap_m < closing_mps * _RESTLESS_S)
+        is_turning |= encounter.turn_radps != 0.0 and miss < _NEAR_DISTANCES and time_s < _RESTLESS_S
+        opening_s = min(opening_s, encounter.opening_s if encounter.role != Role.NONE else math.inf)
+        outcomes.restless += encounter.turns * (is_unruly and gap_m < closing_mps * _RESTLESS_S)
 
     duties.hold_s = 0.0
     if outcomes.restless == 0.0:  # Among erratic craft the boat must be free to dodge.
-        rule_8_action.keep_it_plain(duties, candidates, outcomes.least_miss, state.intent, is_watched)
+        if is_turning and state.throttle and state.intent.following:
+            rule_8_action.take_time(duties, candidates)
+        else:
+            rule_8_action.keep_it_plain(duties, candidates, outcomes.least_miss, state.intent, is_watched, opening_s)
         if in_force(state.intent) == FOLLOW:
             rule_17_stand_on.stand_on(duties, own, encounters)
 

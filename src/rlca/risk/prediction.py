@@ -10,7 +10,7 @@ import math
 from rlca.colregs.roles import UNDER_WAY_MPS
 from rlca.compiled import kernel
 from rlca.geometry import clamp, norm
-from rlca.state import Record, Status, layout
+from rlca.state import Record, Records, Status, layout
 
 TURNS = 8
 """The paths besides the likely one. The first half turn soon."""
@@ -34,7 +34,7 @@ _FINISHING_S, _MOST_FINISHING_RAD = 3.0, math.radians(25.0)
 _SOON_S, _LATER_S = 15.0, 45.0
 _SMALL_RAD, _LARGE_RAD = math.radians(25.0), math.radians(72.0)
 _TACK_RAD = math.radians(55.0)
-_RESTLESS_TURNS = 0.15
+_RESTLESS_TURNS, _SEVERAL = 0.15, 3
 _TRUSTED_S, _TRUSTED_IN_A_TURN_S = 25.0, 12.0
 _AT_REST_S = 35.0
 _UNFINISHED = 0.8
@@ -86,9 +86,22 @@ def is_restless(encounter: Record) -> bool:
 
 
 @kernel
-def is_erratic(encounter: Record, track: Record) -> bool:
-    """Whether she is a small craft that keeps turning. No course of hers lasts long enough to take sides by."""
-    return is_restless(encounter) and track.length_m < NIMBLE_M
+def are_several_turning(tracks: Records, encounters: Records) -> bool:
+    """Whether several small craft are turning, as on a summer weekend or round a race course."""
+    turning = 0
+    for row in range(len(tracks)):
+        turning += is_restless(encounters[row]) and tracks[row].length_m < NIMBLE_M
+    return turning >= _SEVERAL
+
+
+@kernel
+def is_erratic(encounter: Record, track: Record, is_one_of_several: bool) -> bool:
+    """Whether she is a small craft that keeps turning. No course of hers lasts long enough to take sides by.
+
+    One turn alone may be a plain alteration of course.
+    """
+    keeps_on = is_one_of_several or encounter.earlier_turn_rad != 0.0
+    return is_restless(encounter) and track.length_m < NIMBLE_M and keeps_on
 
 
 @kernel
