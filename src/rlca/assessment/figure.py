@@ -128,7 +128,7 @@ def _draw_target(
     chart: Axes, passage: Passage, rows: Records, elapsed_s: Records, stamps_s: Records, span_m: float, colour: str
 ) -> None:
     """Her track, and her hull at the same times as ours, while she moves."""
-    name = f"{passage.label}, {wording.ROLES[passage.role][0]}"
+    name = passage.label + f", {wording.ROLES[passage.role][0]}" * bool(passage.role)
     # Added as an artist, so that a long track does not widen the frame.
     chart.add_artist(Line2D(rows["east_m"], rows["north_m"], color=colour, lw=1.4, label=name))
     last = complex(math.inf)

@@ -73,12 +73,17 @@ class Passage:
     def verdict(self) -> str:
         if not self.is_measured:
             return "not judged"
-        words = "too close" if self.grade == "danger" else "clear"
+        words = f"too close{' for the assumed length' * self.length_assumed}" if self.grade == "danger" else "clear"
         if words == "clear" and self.still_closing:
             words = (
                 "on a collision course when last seen" if self.on_collision_course else "still closing when last seen"
             )
         return wording.fault_words(words, *self.broken_rules)
+
+    @property
+    def role_words(self) -> str:
+        """The boat may act for a target before any rule gives her a role."""
+        return "no role: keep clear" if self.advice and self.role is Role.NONE else wording.role_words(self.role)
 
     @property
     def duty_words(self) -> str:
@@ -135,7 +140,11 @@ def is_marked(passage: Passage) -> bool:
 
 
 def _is_bystander(passage: Passage) -> bool:
-    return passage.grade not in ("danger", "warning") and passage.role in (Role.NONE, Role.STATIONARY)
+    return (
+        passage.grade not in ("danger", "warning")
+        and passage.role in (Role.NONE, Role.STATIONARY)
+        and not passage.advice
+    )
 
 
 def _with_duties(passage: Passage, owed: Owed | TargetVerdict) -> Passage:

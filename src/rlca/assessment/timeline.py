@@ -66,7 +66,7 @@ def _encounter(passage: Passage, rows: Records, entries: Records) -> Iterator[Ev
         yield _event(entries, row["entry"], "role", text, passage.id)
     for row in rows[engaged & rows["lost"] & np.diff(rows["lost"], prepend=False)]:
         yield _event(entries, row["entry"], "fault", " is lost, and is avoided on her last known course", passage.id)
-    if passage.grade == "danger" or (engaged.any() and passage.is_measured):
+    if passage.grade == "danger" or ((engaged.any() or passage.advice) and passage.is_measured):
         side = f" to {passage.side}" if passage.side else ""
         verb = "is" if passage.still_closing else "is closest,"
         text = f" {verb} {wording.distance(passage.closest_m)}{side}: {passage.verdict}"
@@ -83,8 +83,10 @@ def _decisions(book: Logbook, entries: Records, target_ids: set[int]) -> Iterato
             yield _event(entries, intent.entry, "route", "arrived at the last waypoint")
             continue
         if before is not None and intent.waypoint > before.waypoint:
-            how = "given up: the boat could not come near it" if intent.given_up == intent.waypoint else "reached"
-            yield _event(entries, intent.entry, "route", f"waypoint {intent.waypoint} {how}")
+            text = f"waypoint {before.waypoint + 1} reached"
+            if intent.given_up > before.waypoint:
+                text = f"waypoint {intent.given_up} given up: the boat could not come near it"
+            yield _event(entries, intent.entry, "route", text)
         if before is None or (intent.words, intent.target_id) != (before.words, before.target_id):
             kind = "advice" if not steered[intent.entry] else "guard" if intent.guarded else "order"
             lead, text = wording.serving(intent.words) if intent.target_id in target_ids else ("", intent.words)

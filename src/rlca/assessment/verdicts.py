@@ -21,13 +21,13 @@ def columns(book: Logbook, passage: Passage) -> dict[str, str]:
         "Target": passage.label,
         "MMSI": f"{passage.mmsi:09d}" if passage.mmsi else "",
         "Length": wording.distance(passage.length_m) + " assumed" * passage.length_assumed,
-        "Our role": wording.role_words(passage.role),
+        "Our role": passage.role_words,
         "Closest": wording.distance(passage.closest_m),
         "At": wording.clock(passage.closest_s, book.utc),
         "Side": passage.side,
         "Safe distance": wording.distance(passage.safe_distance_m),
         "Verdict": passage.verdict,
-        "Duties": passage.duty_words,
+        **({"Duties": passage.duty_words} if _has_duties(book) else {}),
         "First advice" if book.advisory else "First order": passage.advice,
     }
 
@@ -62,7 +62,7 @@ def outcome(book: Logbook, ranked: list[Passage]) -> tuple[str, Grade]:
 
 def duties_judged(book: Logbook, ranked: list[Passage]) -> str:
     """How much of the boat's conduct the outcome covers, and what it leaves out."""
-    if book.verdict is None and book.owed is None:
+    if not _has_duties(book):
         return "Duties were not judged: RLCA followed no route here."
     if book.area and book.area.chart:
         judged = "distances, grounding and Rules 9 and 10" if book.verdict else "distances"
@@ -77,6 +77,10 @@ def duties_judged(book: Logbook, ranked: list[Passage]) -> str:
     if book.verdict is None and not book.steered().all():
         sentences.append("Duties are judged only while the helm was engaged.")
     return " ".join(sentences)
+
+
+def _has_duties(book: Logbook) -> bool:
+    return book.verdict is not None or book.owed is not None
 
 
 def _has_arrived(book: Logbook) -> bool:
@@ -97,8 +101,9 @@ def print_verdicts(book: Logbook, most: int = 20) -> None:
     """Print a line for each of the `most` important targets, then the outcome."""
     ranked = passages(book)
     if ranked:
-        rows = [[row[name] or "–" for name in _PRINTED] for row in (columns(book, each) for each in ranked[:most])]
-        print(wording.table([_PRINTED, *rows], "".join(">" if name in FIGURES else "<" for name in _PRINTED)))
+        names = [name for name in headings(book) if name in _PRINTED]
+        rows = [[row[name] or "–" for name in names] for row in (columns(book, each) for each in ranked[:most])]
+        print(wording.table([names, *rows], "".join(">" if name in FIGURES else "<" for name in names)))
     if len(ranked) > most:
         print(f"and {len(ranked) - most} more targets, listed in the report")
     print_outcome(book, ranked)

@@ -207,8 +207,9 @@ def _print_table(book: Logbook, met: list[Passage]) -> None:
     table = [("Target", "MMSI", "At", "Closest", "Our role", "Verdict", ordered)]
     for each in met[:_MOST_LISTED]:
         at, closest = wording.clock(each.closest_s, book.utc), wording.distance(each.closest_m)
-        role = wording.role_words(each.role)
-        table.append((each.label, str(each.mmsi or "–"), at, closest, role, each.verdict, each.advice or "–"))
+        table.append(
+            (each.label, str(each.mmsi or "–"), at, closest, each.role_words, each.verdict, each.advice or "–")
+        )
     print(wording.table(table, "<<>><<<"))
     if len(met) > _MOST_LISTED:
         print(f"and {len(met) - _MOST_LISTED:,} more, farther off")

@@ -43,7 +43,7 @@ function showConning({ own, targets, selected, served }, intent, silent = {}) {
   byId("progress").textContent = intent?.progress ?? "";
 
   const listed = byUrgency(own, targets, served).filter((target, rank) => rank < LISTED_TARGETS || target.id === selected);
-  byId("traffic-count").textContent = `${listed.length < targets.length ? `${listed.length} of ` : ""}${targets.length}, most urgent first`;
+  byId("traffic-count").textContent = `${listed.length < targets.length ? `${listed.length} of ` : ""}${targets.length}${targets.length > 1 ? ", most urgent first" : ""}`;
   // Rows are reused, so that a click on one survives the next update.
   const rows = byId("traffic").rows;
   while (rows.length > listed.length) rows[listed.length].remove();

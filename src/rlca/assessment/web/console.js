@@ -115,6 +115,7 @@ class Console {
     };
     const isDeaf = this.deafness() > STALE_S;
     scene.own = { ...withWake(picture.own, false), order_yaw_rad: intent?.steers ? intent.order_yaw_rad : NaN };
+    if (this.state.sensors && !(this.state.sensors.heading <= STALE_S)) scene.own.yaw_rad = NaN; // She is drawn along her course.
     scene.targets = picture.targets.map((ship) => ({ ...withWake(ship, true), colour: this.colour(ship, served), reckoned: isDeaf || this.isReckoned(ship) }));
     const ahead = ["hold", "home"].includes(intent?.task) ? [] : this.waters.route.slice(intent?.waypoint ?? 0);
     const straight = this.waters.chart ? [] : [[picture.own.east_m, picture.own.north_m], ...ahead];
@@ -208,7 +209,7 @@ class Console {
       item.append(tag(grade), " ", element("b", name), `: ${message}`);
       return item;
     }));
-    const good = graded("good").map(([name]) => name);
+    const good = [...new Set(graded("good").map(([name]) => name))];
     byId("in-order").replaceChildren(...(good.length ? [tag("good"), ` ${good.join(", ")}`] : []));
   }
 }

@@ -67,7 +67,7 @@ class Panels {
       ["Distance", "m", perTarget("range"), (_, low, high) => [0, this.farthestWorthShowing(high)]],
       ["Course", "heading, ° true", withOrder(heading, unwrapped(own.order_yaw_rad, heading)), atLeast(40), ANGLE_STEPS, (angle) => pad(((angle % 360) + 360) % 360, 3)],
       ["Relative bearing", "°, starboard positive", perTarget("bearing", { paths: brokenAstern }), () => [-180, 180], [90]],
-      ["Rudder", "°, starboard positive", withOrder(own.rudder_rad.map(degrees), own.order_rudder_rad.map(degrees)), (_, low, high) => [-1.1, 1.1].map((side) => side * Math.max(10, -low, high)), ANGLE_STEPS],
+      ["Rudder", own.rudder_rad.some(known) ? "°, starboard positive" : "no sensor", withOrder(own.rudder_rad.map(degrees), own.order_rudder_rad.map(degrees)), (_, low, high) => [-1.1, 1.1].map((side) => side * Math.max(10, -low, high)), ANGLE_STEPS],
       ["Speed", "over ground, kn", withOrder(own.v_east_mps.map((east, i) => knots(Math.hypot(east, own.v_north_mps[i]))), own.order_speed_mps.map(knots)), (_, low, high) => [0, Math.max(1.15 * high, 1)]],
       ["Risk", "the paper's index", perTarget("risk"), () => [0, 1.05], [0.25]],
       ...(own.cross_track_m.some(known) ? [["Cross-track", "m, starboard positive", [{ colour: "own", values: own.cross_track_m }], (_, low, high) => [-1.1, 1.1].map((side) => side * Math.max(2, -low, high))]] : []),

@@ -14,6 +14,10 @@ class Report {
   constructor(recording) {
     Object.assign(this, { recording, data: recording.data, elapsed: 0, selected: 0, playing: false, current: null });
     this.events = [...byId("timeline").children];
+    // The header wraps, and the chart with its controls takes what is left of the first screen.
+    const fitScreen = () => document.body.style.setProperty("--above", `${document.querySelector(".bridge").offsetTop}px`);
+    addEventListener("resize", fitScreen);
+    fitScreen();
     const chart = layChart(this.data.chart);
     this.plans = this.data.plans.map((plan) => this.fromTheBoat({ ...plan, chart }));
     this.chart = new Chart(() => this.fit(), (id) => this.select(id));
@@ -146,7 +150,7 @@ class Report {
     const entry = recording.entryAt(elapsed);
     const plan = this.plans.findLast((each) => each.entry <= entry) ?? this.plans[0];
     const planned = this.data.planned.findLast(([from]) => plan.entry <= from && from <= entry)?.[1];
-    const waters = { ...plan, way: planned ?? plan.way, work: { ...this.data.work, moment: entry } };
+    const waters = { ...plan, way: planned ?? plan.way, work: { ...this.data.work, moment: entry, boat: recording.ownAt(elapsed) } };
     const intent = recording.intentAt(elapsed);
     const scene = { own: recording.ownAt(elapsed), targets: [], passes: this.passes, waters, selected: this.selected, served: intent?.target_id };
     for (const target of recording.targets.values()) {

@@ -60,9 +60,8 @@ function drawLimitsAndRoute(view, { route, way, outline, keep_out, work }) {
   for (const ring of keep_out) view.line("limit", { width: 1.5, fill: 0.16 }, ring, true);
   for (const [name, colour, alpha] of [["runs", "good", 0.4], ["gaps", "danger", 0.85]]) {
     for (const [from, to, east, north, lastEast, lastNorth] of work?.[name] ?? []) {
-      const share = work.moment >= to ? 1 : (work.moment - from) / (to - from);
-      const end = [east + share * (lastEast - east), north + share * (lastNorth - north)];
-      if (share > 0) view.line(colour, { width: 8, alpha }, [[east, north], end]);
+      const end = work.moment < to && work.boat ? [work.boat.east_m, work.boat.north_m] : [lastEast, lastNorth];
+      if (work.moment >= from) view.line(colour, { width: 8, alpha }, [[east, north], end]);
     }
   }
   view.line("route", { width: 1.5, dash: [7, 5] }, way);
