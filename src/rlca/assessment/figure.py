@@ -157,8 +157,8 @@ def _draw_pass(chart: Axes, passage: Passage, colour: str, *, with_domains: bool
         if with_domains:
             chart.add_artist(Circle(centre, radius_m, fc=colour + "22", ec=colour, lw=0.8))
     chart.add_artist(Polygon(ends, closed=False, fill=False, color=colour, ls=":", lw=1.4))
-    side = -1 if ends[1][0] > ends[0][0] else 1
-    _write(chart, complex(*ends[0]), wording.distance(passage.closest_m), colour, (9 * side, 5), bold=True)
+    side, up = (1 if hers > ours else -1 for ours, hers in zip(*ends, strict=True))
+    _write(chart, complex(*ends[1]), wording.distance(passage.closest_m), colour, (7 * side, 10 * up), bold=True)
 
 
 def draw_furniture(chart: Axes, colours: dict[str, str]) -> None:

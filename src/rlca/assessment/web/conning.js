@@ -14,6 +14,14 @@ function isInside(target, own) {
   return Math.hypot(east + share * longEast, north + share * longNorth) < target.safe_distance_m;
 }
 
+/** The CPA and TCPA of her centre. The risk stage's own are of the nearest part of her domain, which may be far ahead of her. */
+function approachOf(target, own) {
+  if (!own || !(target.long_east_m || target.long_north_m)) return [target.dcpa_m, target.tcpa_s];
+  const [east, north, vEast, vNorth] = ["east_m", "north_m", "v_east_mps", "v_north_mps"].map((name) => target[name] - own[name]);
+  const time = -(east * vEast + north * vNorth) / (vEast ** 2 + vNorth ** 2);
+  return [Math.hypot(east + vEast * time, north + vNorth * time), time];
+}
+
 /** The target that the order serves, then any in distress, then the rest by the risk stage's urgency. */
 function byUrgency(own, targets, served) {
   const first = (ship) => 2 * (ship.id === served) + inDistress(ship);
@@ -57,7 +65,8 @@ function newRow() {
 }
 
 function fillRow(row, target, own, selected, served) {
-  const closing = target.tcpa_s > 0;
+  const [cpa, tcpa] = approachOf(target, own);
+  const closing = tcpa > 0;
   const [situation, duty] = RLCA.roles[target.role];
   const state = inDistress(target) ? "DISTRESS" : target.lost ? "lost" : target.reckoned ? "DR" : "";
   const cells = [
@@ -65,8 +74,8 @@ function fillRow(row, target, own, selected, served) {
     [state, duty].filter(Boolean).join(", ") || "–",
     say.distance(rangeOf(target, own)),
     say.direction(own ? Math.atan2(target.north_m - own.north_m, target.east_m - own.east_m) : NaN),
-    closing ? say.distance(target.dcpa_m) : "–",
-    closing ? (target.tcpa_s < 6000 ? say.duration(target.tcpa_s) : "long") : "–",
+    closing ? say.distance(cpa) : "–",
+    closing ? (tcpa < 6000 ? say.duration(tcpa) : "long") : "–",
   ];
   cells.forEach((text, column) => {
     if (row.cells[column].textContent !== text) row.cells[column].textContent = text;

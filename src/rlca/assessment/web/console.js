@@ -120,9 +120,10 @@ class Console {
     const ahead = ["hold", "home"].includes(intent?.task) ? [] : this.waters.route.slice(intent?.waypoint ?? 0);
     const straight = this.waters.chart ? [] : [[picture.own.east_m, picture.own.north_m], ...ahead];
     scene.waters.way = this.state.planned.length ? this.state.planned : straight;
-    for (const target of byUrgency(scene.own, scene.targets, served).filter((ship) => ship.colour !== "other" && ship.tcpa_s > 0).slice(0, 3)) {
-      const then = (ship) => [ship.east_m + ship.v_east_mps * target.tcpa_s, ship.north_m + ship.v_north_mps * target.tcpa_s];
-      scene.passes.push({ own: then(scene.own), target: then(target), colour: target.colour, words: `CPA ${say.distance(target.dcpa_m)}` });
+    for (const target of byUrgency(scene.own, scene.targets, served).filter((ship) => ship.colour !== "other" && approachOf(ship, scene.own)[1] > 0).slice(0, 3)) {
+      const [cpa, tcpa] = approachOf(target, scene.own);
+      const then = (ship) => [ship.east_m + ship.v_east_mps * tcpa, ship.north_m + ship.v_north_mps * tcpa];
+      scene.passes.push({ own: then(scene.own), target: then(target), colour: target.colour, words: `CPA ${say.distance(cpa)}` });
     }
     return scene;
   }
