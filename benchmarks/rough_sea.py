@@ -120,7 +120,7 @@ def report(title: str, results: Sequence[Result]) -> None:
     print(
         f"{title}, {count} runs: {sum(result.is_safe for result in results)} arrive clear with no fault of the helm, "
         f"{sum(result.verdict.clean and not result.halt for result in results)} clean; "
-        f"time ratio {np.mean([verdict.time_ratio for verdict in verdicts if verdict.time_ratio]):.3f}; "
+        f"time ratio {np.mean([verdict.time_ratio for verdict in verdicts if verdict.time_ratio] or math.nan):.3f}; "
         f"rudder {np.mean([verdict.rudder_deg_per_min for verdict in verdicts]):.0f}° a minute; "
         f"within {ON_ROUTE_M:g} m of the route {np.mean(off_route_m <= ON_ROUTE_M):.1%} of the time; "
         f"{sum(result.cpu_s for result in results):.0f} s of CPU"

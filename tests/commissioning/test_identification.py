@@ -7,8 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.signal import lfilter
 
 from rlca.cli import main
+from rlca.commissioning.identification import Series, TrialLog, identify
 from rlca.commissioning.trial_log import read_trial
 from rlca.decision.policies.policy import load_policy
 from rlca.decision.settings import StackSettings
@@ -126,6 +128,17 @@ def test_times_run_on_past_midnight_however_the_date_is_spelt(tmp_path, spelling
     rows = "".join(f"{moment:{spelling}},10,5,3\n" for moment in moments)
     (tmp_path / "trial.csv").write_text(f"time,heading_deg,rudder_deg,speed_mps\n{rows}")
     assert read_trial(tmp_path / "trial.csv").rudder_rad.time_s.tolist() == [0, 1, 2, 3]
+
+
+def test_a_hull_that_hardly_resists_a_turn_is_fitted_by_the_ratio_of_k_to_t():
+    time_s, random = np.arange(1500) / 10, np.random.default_rng(0)
+    rudder_rad = math.radians(8) * np.cos(math.tau * time_s / 12)
+    push_rad = lfilter([math.radians(0.002)], [1, -0.98], random.normal(size=1500))
+    yaw_rad = np.cumsum(lfilter([-5 / 200], [1, 1 / 200 - 1], rudder_rad + push_rad)) / 10  # K is 5 and T is 20.
+    series = [Series(time_s, values) for values in (yaw_rad, rudder_rad, np.full(1500, 5.0))]
+    fit = identify(TrialLog("slippery", *series, Series(np.empty(0), np.empty(0))), load_vessel("lanxin"))
+    assert fit.errors["K"] > 0.1
+    assert fit.vessel.k_per_s / fit.vessel.t_s == pytest.approx(0.25, rel=0.15)
 
 
 def straight_run():

@@ -27,6 +27,7 @@ _GAP_S = 3.0
 _LEAST_SPEED_MPS = 0.8
 _LEAST_SWING_DEG = 8.0
 _LEAST_EXPLAINED = 0.8
+_LONG_T_S = 5.0
 _MOST_ERROR = {"K": 0.1, "T": 0.25}
 
 
@@ -120,7 +121,7 @@ def identify(log: TrialLog, base: Vessel) -> Fit:
         raise InputError(f"{log.source}: the boat turns to port on starboard rudder: the feedback's sign is reversed")
     errors = dict(zip(_MOST_ERROR, standard_errors(best.jac, misfit)[:2] / best.x[:2], strict=True))
     for name, error in errors.items():
-        if not error <= _MOST_ERROR[name]:
+        if not (error <= _MOST_ERROR[name] or _ratio_suffices(best.x, best.jac, misfit)):
             raise InputError(f"{log.source}: too little steering: {name} is known only to ±{error:.0%}")
 
     gear = _fit_gear(log, base)
@@ -130,6 +131,15 @@ def identify(log: TrialLog, base: Vessel) -> Fit:
     vessel = base.model_copy(update={**rounded, "reference_speed_mps": speed_mps, "identified": True})
     yaw = Series(*np.concatenate([(stretch.time_s, stretch.yaw_rad) for stretch in stretches], axis=1))
     return Fit(vessel, errors, math.degrees(np.sqrt(np.mean(misfit**2))), bool(gear), yaw, yaw.value + misfit)
+
+
+def _ratio_suffices(fitted: Floats, jacobian: Floats, misfit: Floats) -> bool:
+    """A hull that hardly resists a turn never reaches a steady one. A trial shows only K/T, which is enough."""
+    k_per_s, t_s = fitted[:2]
+    by_ratio = jacobian.copy()
+    by_ratio[:, 0], by_ratio[:, 1] = jacobian[:, 0] * k_per_s, jacobian[:, 0] * k_per_s + jacobian[:, 1] * t_s
+    ratio_error, t_error = standard_errors(by_ratio, misfit)[:2]
+    return bool(t_s > _LONG_T_S * (1 + 2 * t_error) and ratio_error <= _MOST_ERROR["K"])
 
 
 def under_way(log: TrialLog, steering: str, angle_rad: Series) -> list[tuple[Floats, Floats]]:
