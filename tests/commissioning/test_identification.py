@@ -132,9 +132,9 @@ def test_times_run_on_past_midnight_however_the_date_is_spelt(tmp_path, spelling
 
 def test_a_hull_that_hardly_resists_a_turn_is_fitted_by_the_ratio_of_k_to_t():
     time_s, random = np.arange(1500) / 10, np.random.default_rng(0)
-    rudder_rad = math.radians(8) * np.cos(math.tau * time_s / 12)
-    push_rad = lfilter([math.radians(0.002)], [1, -0.98], random.normal(size=1500))
-    yaw_rad = np.cumsum(lfilter([-5 / 200], [1, 1 / 200 - 1], rudder_rad + push_rad)) / 10  # K is 5 and T is 20.
+    rudder_rad = math.radians(8) * np.cos(math.tau * time_s / 12) * (time_s >= 6)
+    push_rad = lfilter([math.radians(0.01)], [1, -0.98], random.normal(size=1500))
+    yaw_rad = np.cumsum(lfilter([-3 / 120], [1, 1 / 120 - 1], rudder_rad + push_rad)) / 10  # K is 3 and T is 12.
     series = [Series(time_s, values) for values in (yaw_rad, rudder_rad, np.full(1500, 5.0))]
     fit = identify(TrialLog("slippery", *series, Series(np.empty(0), np.empty(0))), load_vessel("lanxin"))
     assert fit.errors["K"] > 0.1
