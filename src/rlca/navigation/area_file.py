@@ -25,13 +25,13 @@ def load_area(source: str | Path | GeoJson, to_local: ToLocal, chart: Chart | No
 
 def lay_area(area: GeoJson | None, chart: Chart | None, frame: LocalFrame) -> Area | None:
     """The water that an area, a chart or both leave."""
-    water = (
-        load_area(area, frame.to_local, chart)
-        if area
-        else chart and Area([], [], chart.name, chart.laid(frame.to_local))
-    )
-    if water:
-        water.frame = frame
+    if area:
+        water = load_area(area, frame.to_local, chart)
+    elif chart:
+        water = Area([], [], chart.name, chart.laid(frame.to_local))
+    else:
+        return None
+    water.frame = frame
     return water
 
 

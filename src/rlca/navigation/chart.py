@@ -84,7 +84,7 @@ class Chart:
             here, ahead = move(np.array([middle, np.add(middle, (step.real, step.imag))]))
             lanes.append(lane._replace(flow_rad=cmath.phase(complex(*(ahead - here)))))
         places = move(np.array([mark[:2] for mark in self.marks], float)).tolist() if self.marks else []
-        marks = tuple(Mark(*place, *mark[2:]) for place, mark in zip(places, self.marks, strict=True))
+        marks = tuple(Mark(x_m, y_m, *mark[2:]) for (x_m, y_m), mark in zip(places, self.marks, strict=True))
         # A corner that lay on an edge may have moved across it.
         return replace(self, lanes=tuple(lanes), marks=marks, origin=None)._with(list(map(polygons_of, shapes)))
 
@@ -108,7 +108,7 @@ class Chart:
 
     def to_bytes(self) -> bytes:
         """A line of JSON, then the shapes as WKB. The cache and bags hold this."""
-        header = {"format": _FORMAT, "origin": self.origin, "name": self.name, "sources": self.sources}
+        header: dict[str, Any] = {"format": _FORMAT, "origin": self.origin, "name": self.name, "sources": self.sources}
         header |= {"flows_rad": [lane.flow_rad for lane in self.lanes], "marks": self.marks}
         return json.dumps(header).encode() + b"\n" + shapely.GeometryCollection(self._shapes()).wkb
 

@@ -225,7 +225,8 @@ def _marks(reader: _Reader) -> tuple[Records, list[Mark]]:
                 its_kind = _SIDES.get(side, "special") if kind == "lateral" else kind
                 colour = _COLOURS.get(next(iter(_listed(colours)), ""), "yellow")
                 shapes.append(shape)
-                marks.append(Mark(*shape.centroid.coords[0], its_kind, colour, name if isinstance(name, str) else ""))
+                at = shape.centroid
+                marks.append(Mark(at.x, at.y, its_kind, colour, name if isinstance(name, str) else ""))
     return np.array(shapes, object), marks
 
 

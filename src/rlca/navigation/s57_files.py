@@ -136,7 +136,7 @@ def _issue(file: File, checksums: dict[tuple[Path, str], tuple[str, File]]) -> _
         if held < declared:
             raise ValueError(f"it ends after {held} of its {declared} records")
     except (KeyError, ValueError, struct.error) as error:
-        cause = error if str(error).startswith("it ") else "its first records cannot be read"
+        cause = str(error) if str(error).startswith("it ") else "its first records cannot be read"
         raise InputError(f"{file}: damaged: {cause}") from error
     checksum, catalogue = checksums.get((file.folder, file.name), ("", file))
     actual = zlib.crc32(content)

@@ -90,7 +90,7 @@ def scenario_text(scenario: Scenario, folder: Path | None = None) -> str:
     """The YAML that loads as `scenario`, from a file in `folder`. It holds any GeoJSON, and names any S-57 cells."""
     content = {"format": scenario.format} | scenario.model_dump(mode="json", exclude_unset=True, exclude_none=True)
     if folder and isinstance(content.get("chart"), str):
-        content["chart"] = os.path.relpath(content["chart"], folder)
+        content["chart"] = os.path.relpath(str(content["chart"]), folder)
     return yaml.dump(content, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=120)
 
 
