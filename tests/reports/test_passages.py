@@ -113,6 +113,7 @@ def test_the_timeline_tells_alterations_and_sums_up_chatter(pictures, decision):
         book.add(own, tracks, encounters, decision(reason, 1, yaw_rad, guarded, second == 100), identities)
     events = timeline(book, passages(book))
     assert [(event.time_s, event.kind, event.lead + "X" * event.target_id + event.text) for event in events] == [
+        (0, "passed", "X is closest, 2.70 NM to starboard: clear"),
         (0, "order", "for X: follow the route"),
         (30, "order", "give way to X: 30° to starboard (steer 033°)"),
         (60, "guard", "for X: hard to starboard"),

@@ -83,9 +83,10 @@ def cut_out(book: Logbook, passage: Passage) -> Scenario:
     way = origin + np.array([0, *(_shortened(np.array(route), part_m)[-1] for part_m in np.linspace(1, run_m, 20))])
     ships = []
     for each in passages(book):
-        rows = targets[each.id]
-        if np.abs((rows["east_m"] + 1j * rows["north_m"])[:, None] - way).min() <= reach_m:
-            ships.append(_ship(each, rows, elapsed_s[rows["entry"]] - start["elapsed_s"], origin, end_s, cut_s))
+        times_s = elapsed_s[targets[each.id]["entry"]] - start["elapsed_s"]
+        rows = targets[each.id][(times_s >= 0) & (times_s <= end_s)]
+        if np.abs((rows["east_m"] + 1j * rows["north_m"])[:, None] - way).min(initial=math.inf) <= reach_m:
+            ships.append(_ship(each, targets[each.id], times_s, origin, end_s, cut_s))
     during = entries[first : np.searchsorted(elapsed_s, passage.closest_elapsed_s) + 1]
     drift = complex(np.nanmedian(during["drift_east_mps"]), np.nanmedian(during["drift_north_mps"]))
     current = Current(towards_deg=round(compass(drift), 1), speed_mps=round(abs(drift), 2))
