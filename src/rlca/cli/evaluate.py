@@ -13,6 +13,7 @@ from rlca.errors import InputError
 if TYPE_CHECKING:
     from rlca.decision.policies.policy import Policy
     from rlca.evaluation.runner import Case
+    from rlca.evaluation.sources import Suite
     from rlca.vessel.description import Vessel
 
 _LISTED_FAULTS = 5
@@ -65,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
     vessel = load_vessel(args.vessel)
     policies = {label: load_policy(source) for label, source in _labelled(args.policy or [defaults.POLICY]).items()}
     suites = open_suites(args.sources, args.seed)
-    _warn_of_untrained_hulls(policies, vessel)
+    _warn_of_untrained_boats(policies, vessel, suites)
     store = args.out / ".unfinished" if args.out else None
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
         bar = progress.add_task("Sailing", total=len(policies) * sum(len(suite.scenarios) for suite in suites))
@@ -118,14 +119,17 @@ def run(args: argparse.Namespace) -> None:
     print("\n\n".join(filter(None, [*sections, "\n".join(notes)])))
 
 
-def _warn_of_untrained_hulls(policies: "dict[str, Policy]", vessel: "Vessel") -> None:
+def _warn_of_untrained_boats(policies: "dict[str, Policy]", vessel: "Vessel", suites: "list[Suite]") -> None:
     """Only the boat refuses such a model: finding out how it fares is one use of an evaluation."""
+    listed = [suite.scenarios for suite in suites if isinstance(suite.scenarios, list)]
+    speeds_mps = {vessel.reference_speed_mps, *(each.own.speed_mps for scenarios in listed for each in scenarios)}
     for label, policy in policies.items():
         try:
             if policy.card:
-                policy.card.check_covers(vessel, policy.card.coverage.speed_mps[0])
+                policy.card.check_covers(vessel, max(speeds_mps))
+                policy.card.check_covers(vessel, min(speeds_mps))
         except InputError as error:
-            print(f"rlca: warning: {label}: {error}", file=sys.stderr)
+            print(f"rlca: warning: {label}: {error}, so the boat would refuse it", file=sys.stderr)
 
 
 def _labelled(given: list[str]) -> dict[str, str]:

@@ -157,3 +157,11 @@ def test_a_cluster_and_a_resumed_run_give_the_results_of_one_process(capsys, clu
     assert main(["eval", *words, "--out", f"{tmp_path}/resumed", "--tracks", f"{tmp_path}/resumed/tracks"]) == 130
     assert results("resumed") == expected
     assert sailed == [6, 4, 4, 5]
+
+
+def test_it_says_when_the_boat_would_refuse_the_model_for_her_speed(capsys, tmp_path):
+    scenario = load_scenario("head_on")
+    fast = scenario.model_copy(update={"own": scenario.own.model_copy(update={"speed_mps": 13.0})})
+    save_scenario(fast, tmp_path / "fast.yaml")
+    assert main(["eval", str(tmp_path / "fast.yaml")]) == 0
+    assert "and lanxin has 13, so the boat would refuse it" in capsys.readouterr().err
