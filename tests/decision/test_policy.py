@@ -72,6 +72,8 @@ def test_the_card_knows_which_hulls_and_speeds_it_covers():
     card = load_policy("default").card
     card.check_covers(LANXIN.model_copy(update={"k_per_s": 0.355, "t_s": 1.65}), 2.5)
     card.check_covers(LANXIN.model_copy(update={"reference_speed_mps": 1.4, "k_per_s": 0.1775, "t_s": 1.32}), 5.6)
+    # She hardly resists a turn, so K and T are both large, but she follows a heading as well as any.
+    card.check_covers(LANXIN.model_copy(update={"k_per_s": 6.9, "t_s": 21.0}), 5.6)
     with pytest.raises(InputError, match="trained for a T of"):
         card.check_covers(LANXIN.model_copy(update={"t_s": 30.0}), 5.6)
     with pytest.raises(InputError, match="cruise speed"):

@@ -111,7 +111,7 @@ def test_the_shipped_model_arrives_clear_from_95_percent_of_the_starts():
 
 def test_the_shipped_model_keeps_the_rules_in_the_four_encounters_on_any_heading():
     def turned(scenario, by_deg):
-        content, spin = scenario.model_dump(), towards(90 + by_deg)
+        content, spin = scenario.model_dump(exclude_none=True), towards(90 + by_deg)
         for part in content["own"], *content["route"], *content["targets"]:
             part |= place(complex(part["east_m"], part["north_m"]) * spin)
             part |= {key: (part[key] + by_deg) % 360 for key in ("heading_deg", "course_deg") if key in part}

@@ -147,6 +147,9 @@ def weigh_passes(state: Record, own: Record, track: Record, encounter: Record) -
         last, last_s = closest_within(qx, qy, wx, wy, next_s)
         is_last = (last_s > 0.0) & (last < late)
         late, late_s = (last, span_s + last_s) if is_last else (late, late_s)
+        # Drawing away from the water ahead of a ship is not yet passing her.
+        centre, centre_s = closest_within(px, py, vx, vy, span_s)
+        late, late_s = (late, late_s) if (late_s > 0.0) | (early_s > 0.0) else (centre, centre_s)
         closes = (late_s > 0.0) | (early_s > 0.0)
         miss = effective_miss(min(early, late), gain) if closes else 9.0
         time_s = early_s if early < late else lag_s + late_s

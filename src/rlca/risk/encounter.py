@@ -5,7 +5,7 @@ import math
 from rlca.colregs import roles
 from rlca.colregs.conduct import CONDUCT
 from rlca.compiled import kernel
-from rlca.geometry import clamp, cpa, nearest_offset, norm, wrap
+from rlca.geometry import clamp, cpa, nearest_offset, norm, time_to_cpa, wrap
 from rlca.risk.domain import set_domain
 from rlca.risk.index import risk_index
 from rlca.risk.latching import LATCH_HORIZON_S, is_at_risk, keep_role, release, take_role
@@ -21,6 +21,7 @@ _PRESSED_RANGES, _PRESSED_S = 1.4, 90.0  # A very large ship may need action a l
 _IMMEDIATE_S = 12.0
 _DANGER_M, _DANGER_DISTANCES = 35.0, 0.6
 _BLIP_S = 10.0  # Three plots, and the time to see that no fourth comes.
+_ABREAST_S = 0.5
 _URGENT_TIMES = 4.0
 
 
@@ -51,6 +52,10 @@ def assess(watch: Record, own: Record, tracks: Records, encounters: Records) -> 
         vx_mps, vy_mps = track.v_east_mps - own.v_east_mps, track.v_north_mps - own.v_north_mps
         near_x_m, near_y_m = nearest_offset(encounter, x_m, y_m, vx_mps, vy_mps, math.inf)
         dcpa_m, tcpa_s = cpa(near_x_m, near_y_m, vx_mps, vy_mps)
+        if tcpa_s < _ABREAST_S and time_to_cpa(x_m, y_m, vx_mps, vy_mps) > tcpa_s:
+            # We are abreast of the water ahead of her, and she herself is still to come.
+            near_x_m, near_y_m = x_m, y_m
+            dcpa_m, tcpa_s = cpa(x_m, y_m, vx_mps, vy_mps)
         encounter.range_m, encounter.dcpa_m, encounter.tcpa_s = norm(x_m, y_m), abs(dcpa_m), tcpa_s
         encounter.bearing_rad = math.atan2(x_m * bow_y - y_m * bow_x, x_m * bow_x + y_m * bow_y)
         encounter.dcpa_sigma_m = sigma_after(track, clamp(tcpa_s, 0.0, LATCH_HORIZON_S))

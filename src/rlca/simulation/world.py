@@ -221,7 +221,9 @@ def check_progress(packed: PackedScenarios, world: WorldState, slot: int, is_sto
             is_first = boat.waypoint == passage.first_waypoint
             from_east_m = passage.east_m if is_first else waypoints[boat.waypoint - 1].east_m
             from_north_m = passage.north_m if is_first else waypoints[boat.waypoint - 1].north_m
-            radius_m = max(radius_m, norm(east_m - from_east_m, north_m - from_north_m) / 4.0)
+            x, y = math.cos(motion.yaw_rad), math.sin(motion.yaw_rad)
+            if (east_m - motion.east_m) * x + (north_m - motion.north_m) * y < 0.0:  # She has come as near as she will.
+                radius_m = max(radius_m, norm(east_m - from_east_m, north_m - from_north_m) / 4.0)
         if norm(east_m - motion.east_m, north_m - motion.north_m) > radius_m:
             break
         boat.arrived = is_last

@@ -13,6 +13,7 @@ from rlca.documents import Document
 from rlca.errors import InputError
 from rlca.state import Records
 from rlca.vessel.description import Vessel
+from rlca.vessel.heading_control import tuning
 
 FORMAT = 2
 """In format 1 every model of alterations had the same inputs and actions. Both formats are read by name."""
@@ -62,6 +63,14 @@ class Coverage(Document):
             rudder_rate_degps=(vessel.rudder_rate_degps * rate[0], vessel.rudder_rate_degps * rate[1]),
             speed_mps=speed_mps,
         )
+
+    def is_outdone_by(self, vessel: Vessel, speed_mps: float) -> bool:
+        """Whether a vessel turns as fast and as promptly, under the heading controller, as the worst of these hulls."""
+        worst = {"k_per_s": self.k_per_s[0], "t_s": self.t_s[1], "rudder_rate_degps": self.rudder_rate_degps[0]}
+        hull = vessel.model_copy(update=worst | {"reference_speed_mps": self.reference_speed_mps}).hull()
+        _, _, least_per_s, least_radps = tuning(hull, speed_mps)
+        _, _, bandwidth_per_s, turn_radps = tuning(vessel.hull(), speed_mps)
+        return bandwidth_per_s >= least_per_s and turn_radps >= least_radps
 
 
 class ModelCard(Document):
@@ -147,7 +156,11 @@ class ModelCard(Document):
         return of_actions + len(inputs.own_features) + inputs.targets * len(inputs.target_features)
 
     def check_covers(self, vessel: Vessel, speed_mps: float) -> None:
-        """Refuse a hull or a cruise speed that the model was not trained on."""
+        """Refuse a hull or a cruise speed that the model was not trained on.
+
+        A model that orders headings feels only how the hull follows them, so any hull that does so well enough is fine.
+        """
+        is_handy = self.actions.kind == "alteration" and self.coverage.is_outdone_by(vessel, speed_mps)
         pace = self.coverage.reference_speed_mps / vessel.reference_speed_mps
         for name, value, (low, high) in (
             ("K", vessel.k_per_s * pace, self.coverage.k_per_s),
@@ -155,7 +168,7 @@ class ModelCard(Document):
             ("rudder rate", vessel.rudder_rate_degps, self.coverage.rudder_rate_degps),
             ("cruise speed", speed_mps, self.coverage.speed_mps),
         ):
-            if not low * 0.999 <= value <= high * 1.001:
+            if not low * 0.999 <= value <= high * 1.001 and (name == "cruise speed" or not is_handy):
                 # She states neither, so say which of her own figures stands behind it.
                 own = (
                     {"K": "turn_rate_degps", "T": "lag_s", "rudder rate": "lag_s"}.get(name) if vessel.autopilot else ""
