@@ -136,8 +136,8 @@ def test_a_large_mark_is_given_room_for_its_size():
 
 
 def test_in_confined_water_a_ship_is_still_to_come_when_we_are_abreast_of_the_water_ahead_of_her():
-    ship = tracks((1, 30, 500, 0.1, -5))
+    ship = tracks((1, 30, 500, -0.1, -5))
     ship["length_m"] = 80.0
     (encounter,) = Assessor(is_confined=True).assess(own_at(0), ship)
-    assert (encounter["tcpa_s"], encounter["dcpa_m"]) == pytest.approx((50, 35), abs=1)
+    assert (encounter["tcpa_s"], encounter["dcpa_m"]) == pytest.approx((50, 25), abs=1)
     assert encounter["role"] == Role.HEAD_ON

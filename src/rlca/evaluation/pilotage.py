@@ -12,6 +12,7 @@ from rlca.simulation.plane import towards
 from rlca.simulation.scenario import Scenario, Target
 from rlca.state import Floats, Records
 
+STARBOARD_SIDE, NOT_IMPEDE, LANE = CHANNEL_RULES = "9a_starboard_side", "9b_not_impede", "10_lane"
 AGROUND_M = 3.0
 MARK_M = 10.0
 GRACE_S = 90.0
@@ -31,9 +32,9 @@ def water_faults(water: Area, track: Floats, targets: list[Target], fixes: list[
     return faults | {
         "aground": not shapely.contains_xy(afloat, *track[0, 1:3]) or bool(shapely.dwithin(edge, path, AGROUND_M)),
         "too_close_to_a_mark": bool(shapely.dwithin(marks, path, MARK_M)),
-        "9a_starboard_side": on_the_port_side_s(water.fairways, track) > GRACE_S,
-        "9b_not_impede": impeded(water.fairways, track, targets, fixes),
-        "10_lane": against_a_lane_s(water.lanes, track) > GRACE_S,
+        STARBOARD_SIDE: on_the_port_side_s(water.fairways, track) > GRACE_S,
+        NOT_IMPEDE: impeded(water.fairways, track, targets, fixes),
+        LANE: against_a_lane_s(water.lanes, track) > GRACE_S,
     }
 
 

@@ -9,10 +9,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from rlca.evaluation.duties import DUTIES
+from rlca.evaluation.pilotage import CHANNEL_RULES
 from rlca.evaluation.scoring import Verdict
 
 CONFIDENCE = 0.95
 ALL_SUITES = "all suites"
+
+_NOT_UNSAFE = (*DUTIES, *CHANNEL_RULES, "missed_a_waypoint", "left_a_gap", "left_the_station")
 
 _TAIL = (1 - CONFIDENCE) / 2
 
@@ -56,7 +59,7 @@ class Run(NamedTuple):
     @property
     def arrived_clear(self) -> bool:
         """Whether every steered boat arrived and kept her distance, whatever became of her duties."""
-        return all(fault in (*DUTIES, "missed_a_waypoint", "left_a_gap", "left_the_station") for fault in self.faults)
+        return all(fault in _NOT_UNSAFE for fault in self.faults)
 
     @property
     def rank(self) -> tuple[int, float, str, str]:
