@@ -13,6 +13,7 @@ from rlca.simulation.generate import generate
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenario_missions import with_mission
 from rlca.simulation.seas import in_sea
+from rlca.simulation.waters import plane_at
 from rlca.vessel.description import load_vessel
 
 TIDE = {"towards_deg": 90, "speed_mps": 0.7}
@@ -61,6 +62,25 @@ def test_she_slows_on_the_line_for_a_crossing_launch_and_without_a_throttle_runs
     track, verdict = sailed(scenario, throttle=False)
     assert (np.abs(track[:, 1]).max() > 30, verdict.margin > 1) == (True, True)
     assert shares(scenario, track, 5.0) == [1]
+
+
+def test_a_ship_at_anchor_on_a_line_leaves_one_gap_and_the_verdict_counts_it():
+    scenario = northwards((0, 1200, {"line": True}), targets=[{"id": 1, "east_m": 10, "north_m": 600, "length_m": 20}])
+    _, verdict = sailed(scenario)
+    assert verdict.faults == ("left_a_gap",)
+    ((from_m, to_m),) = verdict.lines[0].gaps
+    assert 480 < from_m < 550 < 650 < to_m < 780
+
+
+def test_lines_that_end_by_the_shore_are_run_as_far_as_there_is_room_to_turn():
+    corners = [(-150, -100), (200, -100), (200, 404), (-150, 404), (-150, -100)]
+    area = {"type": "Polygon", "coordinates": [[plane_at(56, 4).to_geodetic(*corner)[::-1] for corner in corners]]}
+    scenario = northwards((0, 400), (30, 400), (30, 0), origin={"lat": 56, "lon": 4}, area=area)
+    scenario = with_mission(scenario, survey=True)
+    track, verdict = sailed(scenario)
+    assert verdict.faults == ("left_a_gap",)
+    assert track[:, 2].max() < 400
+    assert min(shares(scenario, track, 5.0)) > 0.85
 
 
 def test_a_leg_has_its_own_speed_but_never_above_the_cruise_speed():

@@ -20,7 +20,8 @@ GAP = layout("from_m to_m", row="i8")
 """A part of the line in `row` of the route that was given up, in metres from its start."""
 
 LINE_RUN = layout(
-    "east_m north_m x y length_m end_m done_m along_m off_m within_m radius_m lead_m side trim_rad patience_s calm_s",
+    "east_m north_m x y length_m end_m done_m along_m off_m within_m radius_m lead_m side trim_rad patience_s calm_s"
+    " ship_along_m ship_off_m ship_m round_along_m round_off_m round_m",
     row="i8",
     tries="i8",
     returns="i8",
@@ -33,11 +34,13 @@ LINE_RUN = layout(
 
 Her lead-in is a circle of `radius_m`, on `side` of the line (+1: port), and then `lead_m` of straight run. She has
 gone back `tries` times for the same place, and may do so `returns` more times on this line. While she `is_skipping`,
-she takes up the line wherever she can. Gap n is at `gaps[n % KEPT_GAPS]`.
+she takes up the line wherever she can. The next ship at rest closes a circle of `ship_m`, and she is going round one
+of `round_m`, unless that is 0. Gap n is at `gaps[n % KEPT_GAPS]`.
 """
 
 _SETTLED = 0.4  # Of the line's radius. A line is taken up again from where she was last so near it.
 _LEAD_RADII = 1.6
+_WIDE = 1.1  # She goes round a little outside the circle that she steers for.
 _TRIES, _RETURN_EVERY_M = 2, 200.0
 _SHORE_M = 12.0
 _STEP_M = 10.0
@@ -98,7 +101,7 @@ def run_line(
 
     if line.done_m >= stop_m:
         _give_up(line, clear_m)
-        _lead_in(line, guidance, own, hull, shores, water)
+        _go_round(line, guidance, shores, water)
     elif line.patience_s < 0.0:  # Something that she cannot name keeps her from the line.
         if line.is_skipping:
             _give_up(line, line.length_m)
@@ -126,11 +129,18 @@ def _steer(
     x_m, y_m = guidance.goal_east_m - own.east_m, guidance.goal_north_m - own.north_m
     guidance.course_rad, guidance.to_go_m, guidance.turn_m = math.atan2(y_m, x_m), norm(x_m, y_m), 0.0
     if guidance.activity == Activity.LEAD_IN:
-        join_m = line.done_m - line.lead_m
-        east_m, north_m = _point(line, join_m, -line.side * line.radius_m)
-        course_rad, run_m = course_round(own, east_m, north_m, line.radius_m, line.side)
-        is_near = norm(line.along_m - join_m, line.off_m) < line.radius_m
-        if is_near and abs(wrap(own.yaw_rad - yaw_rad)) < _JOINED_RAD:
+        along_m, off_m, radius_m = line.done_m - line.lead_m, -line.side * _WIDE * line.radius_m, line.radius_m
+        is_joined = (
+            norm(line.along_m - along_m, line.off_m) < radius_m and abs(wrap(own.yaw_rad - yaw_rad)) < _JOINED_RAD
+        )
+        if line.round_m:
+            along_m, off_m, radius_m = line.round_along_m, line.round_off_m, line.round_m
+            is_joined = line.along_m > along_m + radius_m * math.sin(_STEEPEST_RAD) or (
+                line.along_m > along_m and abs(line.off_m) < line.within_m
+            )
+        east_m, north_m = _point(line, along_m, off_m)
+        course_rad, run_m = course_round(own, east_m, north_m, radius_m, line.side)
+        if is_joined:
             guidance.activity = Activity.LINE.value
         else:
             guidance.course_rad, guidance.to_go_m = wrap(course_rad), max(run_m, _STEP_M)
@@ -151,7 +161,7 @@ def _steer(
 @kernel
 def _lead_in(line: Record, guidance: Record, own: Record, hull: Record, shores: Shores, water: int) -> None:
     """Choose how to come on to the line at `done_m`. Where the shore leaves no room for that, she joins further on."""
-    line.radius_m, line.trim_rad = circle_radius(own, hull, guidance.wanted_mps), 0.0
+    line.radius_m, line.trim_rad, line.round_m = circle_radius(own, hull, guidance.wanted_mps), 0.0, 0.0
     line.lead_m, line.side = _LEAD_RADII * line.radius_m, 1.0 if line.off_m < 0.0 else -1.0
     line.patience_s = _PATIENCE_S + _time_to(line, guidance, line.done_m)
     short_m = line.done_m - line.along_m
@@ -167,6 +177,17 @@ def _lead_in(line: Record, guidance: Record, own: Record, hull: Record, shores: 
             line.side, join_m = -line.side, join_m + _STEP_M
     line.lead_m = max(line.done_m - join_m, 0.5 * line.lead_m)
     _give_up(line, join_m + line.lead_m)
+
+
+@kernel
+def _go_round(line: Record, guidance: Record, shores: Shores, water: int) -> None:
+    """Pass the next ship at rest on the side that is nearer the line, if there is water there."""
+    line.round_along_m, line.round_off_m, line.round_m = line.ship_along_m, line.ship_off_m, line.ship_m + _STEP_M
+    line.side = 1.0 if line.ship_off_m <= 0.0 else -1.0
+    east_m, north_m = _point(line, line.round_along_m, line.round_off_m + line.side * line.round_m)
+    line.side *= 1.0 if clearance_at(shores, water, east_m, north_m) > _SHORE_M else -1.0
+    line.patience_s, line.is_skipping = _PATIENCE_S + _time_to(line, guidance, line.done_m), True
+    guidance.activity = Activity.LEAD_IN.value
 
 
 @kernel
@@ -194,14 +215,14 @@ def _next_obstruction(line: Record, tracks: Records, encounters: Records) -> tup
         x_m = track.east_m + encounter.bow_east_m + 0.5 * encounter.long_east_m - line.east_m
         y_m = track.north_m + encounter.bow_north_m + 0.5 * encounter.long_north_m - line.north_m
         room_m = CLEAR_DISTANCES * encounter.safe_distance_m + line.within_m
-        room_m += 0.5 * abs(encounter.long_east_m * line.y - encounter.long_north_m * line.x)
+        hull_m = 0.5 * norm(encounter.long_east_m, encounter.long_north_m)
+        across_m = 0.5 * abs(encounter.long_east_m * line.y - encounter.long_north_m * line.x)
         along_m, off_m = x_m * line.x + y_m * line.y, x_m * line.y - y_m * line.x
-        if abs(off_m) < room_m:
-            half_m = math.sqrt(room_m**2 - off_m**2)
-            half_m += 0.5 * abs(encounter.long_east_m * line.x + encounter.long_north_m * line.y)
-            if along_m + half_m > line.done_m and along_m - half_m - line.radius_m < stop_m:
-                stop_m = along_m - half_m - line.radius_m
-                clear_m = along_m + half_m + (1.0 + _LEAD_RADII) * line.radius_m
+        if abs(off_m) < room_m + across_m:
+            half_m = math.sqrt((room_m + hull_m) ** 2 - off_m**2)
+            if along_m + half_m > line.done_m and along_m - half_m - line.lead_m < stop_m:
+                stop_m, clear_m = along_m - half_m - line.lead_m, along_m + half_m + _STEP_M
+                line.ship_along_m, line.ship_off_m, line.ship_m = along_m, off_m, room_m + hull_m
     return stop_m, clear_m
 
 

@@ -27,7 +27,8 @@ _STEERAGE_MPS = 1.0
 _MOST_SHEER_RAD, _FALLEN_OFF_RAD = math.radians(40.0), math.radians(30.0)
 _NEAR_RADII, _FAR_RADII, _CIRCLE_RADII = 0.8, 1.4, 1.15
 _SPARE_DISTANCES = 0.4
-_NOTICE_S, _NOTICE_ESCAPES = 60.0, 3.0
+_NOTICE_S, _NOTICE_ESCAPES = 20.0, 3.0
+_NEW_S = 60.0  # A false track seldom lives so long. Until then, she gives one only the time and the room that she must.
 _AMPLE = 1.15  # She moves only to a place with this much more room than she leaves one for.
 _DIRECTIONS, _RINGS = 16, (0.35, 0.7, 1.0, 1.3, 1.7, 2.4)
 _SHORE_M = 15.0
@@ -165,25 +166,26 @@ def _shortfall(
     run_s, shortfall, most_m = norm(x_m, y_m) / (0.8 * speed_mps) + 1e-6, 0.0, 0.0
     for row in range(len(tracks)):
         track, encounter = tracks[row], encounters[row]
-        if not encounter.heeded:
+        is_new = own.time_s - encounter.seen_s < _NEW_S
+        if track.tentative or (is_new and track.lost) or not encounter.heeded:  # The guard still minds these.
             continue
         distance_m, vx_mps, vy_mps = encounter.safe_distance_m, track.v_east_mps, track.v_north_mps
         under_way = 1.0 - at_rest(track)
-        room_m = (CLEAR_DISTANCES + _SPARE_DISTANCES * under_way) * distance_m + radius_m
-        sight_s = under_way * ample**3 * (_NOTICE_S + _NOTICE_ESCAPES * room_m / speed_mps)
+        passing_m = (CLEAR_DISTANCES + _SPARE_DISTANCES * under_way * (not is_new)) * distance_m
+        room_m = passing_m + radius_m * (not is_new)
+        escapes = 1.0 if is_new else _NOTICE_ESCAPES
+        sight_s = under_way * ample**3 * escapes * (_NOTICE_S + room_m / speed_mps)
         her_x, her_y = track.east_m + vx_mps * run_s - east_m, track.north_m + vy_mps * run_s - north_m
         her_x, her_y = nearest_offset(encounter, her_x, her_y, vx_mps, vy_mps, sight_s)
         lying_m, after_s = closest_within(her_x, her_y, vx_mps, vy_mps, sight_s)
-        room_m = ample * (
-            room_m + min(track.position_sigma_m + track.velocity_sigma_mps * (run_s + after_s), 0.5 * distance_m)
-        )
+        doubt_m = track.position_sigma_m + track.velocity_sigma_mps * (run_s + after_s) * (not is_new)
+        room_m = ample * (room_m + min(doubt_m, 0.5 * distance_m))
 
         closing = vx_mps - x_m / run_s, vy_mps - y_m / run_s
         her_x, her_y = track.east_m - own.east_m, track.north_m - own.north_m
         her_x, her_y = nearest_offset(encounter, her_x, her_y, closing[0], closing[1], run_s)
         going_m, after_s = closest_within(her_x, her_y, closing[0], closing[1], run_s)
-        passing_m = ample * (CLEAR_DISTANCES + _SPARE_DISTANCES * under_way) * distance_m
-        short = max(1.0 - lying_m / room_m, 0.0) + 2.0 * max(1.0 - going_m / passing_m, 0.0) * (after_s > 0.0)
+        short = max(1.0 - lying_m / room_m, 0.0) + 2.0 * max(1.0 - going_m / (ample * passing_m), 0.0) * (after_s > 0.0)
         if short > 0.0:
             shortfall, most_m = shortfall + short, max(most_m, room_m)
     return shortfall, most_m
