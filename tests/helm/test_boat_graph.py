@@ -157,6 +157,7 @@ def make_boat(tmp_path_factory):
     with contextlib.ExitStack() as stack:
         environment = stack.enter_context(pytest.MonkeyPatch.context())
         environment.setenv("ROS_DOMAIN_ID", str(stack.enter_context(domain_coordinator.domain_id())))
+        environment.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         for name, value in loopback_environment().items():
             environment.setenv(name, value)
         rclpy.init(args=[], signal_handler_options=rclpy.SignalHandlerOptions.NO)
@@ -176,7 +177,9 @@ def boat(make_boat):
 def encounters(make_boat):
     links = {"udp": (free_udp(), free_udp()), "pty": ("pty", "pty")}
     limits = {"udp": {}, "pty": PATIENT}
-    boats = {name: make_boat(name, THREE_SHIPS, links[name], limits[name], engage="true") for name in links}
+    boats = {
+        name: make_boat(name, THREE_SHIPS, links[name], limits[name], engage="true", at_end="stop") for name in links
+    }
     return {name: boat.cast_off() for name, boat in boats.items()}
 
 
@@ -361,3 +364,26 @@ def test_it_clears_three_ships_and_stops_at_the_routes_end(encounters, link):
     verdict = score(THREE_SHIPS, boat.rig.simulator.voyage(0, 0))
     assert verdict.arrived
     assert all(target.closest_m > target.safe_distance_m for target in verdict.targets)
+
+
+def test_it_holds_goes_home_and_resumes_a_line_after_a_restart(make_boat):
+    route = [{"east_m": 0, "north_m": 30}, {"east_m": 0, "north_m": 3000, "line": True}]
+    line = Scenario(own=THREE_SHIPS.own, route=route)
+    boat = make_boat("mission", line, (free_udp(), free_udp()), PATIENT, policy="vo", record="true").cast_off()
+    boat.engage()
+    boat.until(lambda: boat.decision and boat.decision.progress.covered_m > 45)
+    assert boat.client.command("hold") == (True, "holding: holding station")
+    boat.until(lambda: boat.decision.progress.activity == "holding" and "circling" in boat.status.reason)
+    covered_m = boat.decision.progress.covered_m
+    assert boat.client.command("home") == (True, "engaged: going home")
+    boat.until(lambda: boat.decision.progress.task == "home")
+    boat._stop_graph()
+    check = [sys.executable, "-m", "rlca", "replay", str(boat.folder / "bag"), "--check"]
+    Started(check, boat.folder / "replay.log").finish()
+
+    boat.arguments["record"], boat.status, boat.decision = "false", None, None
+    boat.graph = boat.launch("again.log")
+    boat.until(lambda: boat.status and not boat.status.refusals)
+    assert boat.client.command("resume") == (True, "engaged: following the route")
+    boat.until(lambda: boat.decision and boat.decision.progress.task == "resume")
+    assert covered_m - 20 <= boat.decision.progress.covered_m <= covered_m + 20

@@ -48,6 +48,7 @@ def allow(state: Record, own: Record) -> int:
             count, only = count + 1, action
 
     is_committed = own.time_s < intent.committed_until_s and outcomes.restless == 0.0
+    is_committed &= not (state.guidance.activity == Activity.HOLDING and is_untroubled(outcomes))
     if outcomes.duties.hold_s > 0.0:
         only = FOLLOW
     elif is_committed and candidates.mask[present] and least < math.inf:

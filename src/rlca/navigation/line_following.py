@@ -39,6 +39,7 @@ of `round_m`, unless that is 0. Gap n is at `gaps[n % KEPT_GAPS]`.
 """
 
 _SETTLED = 0.4  # Of the line's radius. A line is taken up again from where she was last so near it.
+_SETTLED_MPS = 0.6
 _LEAD_RADII = 1.6
 _WIDE = 1.1  # She goes round a little outside the circle that she steers for.
 _TRIES, _RETURN_EVERY_M = 2, 200.0
@@ -89,7 +90,8 @@ def run_line(
     is_settled = abs(line.off_m) <= _SETTLED * line.within_m
     if guidance.activity == Activity.LINE and line.along_m > line.done_m:
         if line.is_skipping:
-            if is_settled or line.along_m >= stop_m:
+            across_mps = abs(own.v_east_mps * line.y - own.v_north_mps * line.x)
+            if (is_settled and across_mps < _SETTLED_MPS) or line.along_m >= stop_m:
                 _give_up(line, line.along_m)
                 line.is_skipping, line.tries = False, 0
         elif abs(line.off_m) > line.within_m:
