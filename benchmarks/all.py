@@ -24,6 +24,7 @@ BENCHMARKS = {
     "boat_day": [],
     "cosim": [],
     "rough_sea": [],
+    "missions": ["--nmea", "2"],
     "commissioning": [],
     "recording": [],
     "reports": ["--long"],

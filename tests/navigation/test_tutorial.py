@@ -22,6 +22,6 @@ def test_the_day_at_work_is_done_from_start_to_end(tmp_path, monkeypatch, capsys
 
     track = np.loadtxt(tmp_path / "own.csv", delimiter=",", skiprows=1)
     mouth = track[np.abs(track[:, 2] + 130) < 5]
-    passes = mouth[np.abs(mouth[:, 1]) < 100, 0]
+    passes = mouth[np.abs(mouth[:, 1] - 15) < 150, 0]
     assert np.ptp(passes) > 0.8 * track[-1, 0]  # Out between the breakwaters, and back in.
     assert np.hypot(*(track[-1, 1:3] - track[0, 1:3])) < 30

@@ -39,6 +39,10 @@ def follow_mission(
         _set_speed(state, leg)
         if guidance.activity == Activity.HOLDING:
             station = work.station
+            if (
+                not state.intent.following
+            ):  # Each second of a swerve takes her further off, so it is looked at each second.
+                state.intent.review_s = own.time_s
             expected_mps = state.intent.expected_mps if state.throttle else math.nan
             keep_station(station, guidance, own, hull, shores, water, tracks, encounters, expected_mps, dt_s)
             # A mission does not end while she stands aside, far from its last waypoint.
