@@ -5,7 +5,7 @@
 
 They are in no extra, because one needs a compiler and the other asks for NumPy 1.
 
-Each folder's scenarios share one chart. All three find a way that keeps 15 m off every danger; RLCA's also keeps more
+Each folder's scenarios share one chart. All find a way that keeps 15 m off every danger. The boat's own also keeps more
 room and Rules 9 and 10. Times are CPU time. What each prepares once for a chart is counted apart from the routes.
 """
 
@@ -22,14 +22,14 @@ from extremitypathfinder import PolygonEnvironment
 
 from rlca import wording
 from rlca.navigation.area import Area
-from rlca.navigation.planner import plan_route
+from rlca.navigation.planner import plan_route, shortest_way
 from rlca.navigation.route_cost import ROOM_M
 from rlca.simulation.scenarios import load_suite
 from rlca.simulation.waters import water_of
 from rlca.state import Floats
 from rlca.vessel.description import load_vessel
 
-Planner = Callable[[Floats, Floats], Floats]
+Planner = Callable[[Floats, Floats], Floats | None]
 _MARGIN_M, _CELL_M, _DETAIL_M = 1000.0, 10.0, 5.0
 _VESSEL = load_vessel("lanxin")
 
@@ -37,6 +37,12 @@ _VESSEL = load_vessel("lanxin")
 def ours(area: Area, ends: Floats) -> Planner:
     _ = area.shore, area.edge
     return lambda start, goal: plan_route(area, [start, goal], _VESSEL, 4.0).points
+
+
+def our_shortest(area: Area, ends: Floats) -> Planner:
+    """The job that the others do."""
+    _ = area.shore
+    return lambda start, goal: shortest_way(area, start, goal)
 
 
 def fast_marching(area: Area, ends: Floats) -> Planner:
@@ -84,7 +90,7 @@ def measure(prepare: Callable[[Area, Floats], Planner], area: Area, routes: Floa
         started_s = time.process_time()
         points = plan(start, goal)
         times_ms.append(1000 * (time.process_time() - started_s))
-        lengths_m += [shapely.LineString(points).length] if len(points) else []
+        lengths_m += [shapely.LineString(points).length] if points is not None and len(points) else []
     figures = f"{prepared_s:.2f}", f"{np.mean(times_ms):.1f}", f"{max(times_ms):.1f}", f"{np.mean(lengths_m):.0f}"
     return [f"{len(lengths_m)}/{len(routes)}", *figures]
 
@@ -92,9 +98,14 @@ def measure(prepare: Callable[[Area, Floats], Planner], area: Area, routes: Floa
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
-    parser.add_argument("--most-corners", type=int, default=1000, help="beyond it, the visibility graph takes minutes")
+    parser.add_argument("--most-corners", type=int, default=2000, help="beyond it, the visibility graph takes minutes")
     args = parser.parse_args()
-    planners = {"RLCA": ours, "scikit-fmm": fast_marching, "extremitypathfinder": visibility_graph}
+    planners = {
+        "RLCA": ours,
+        "RLCA, shortest only": our_shortest,
+        "scikit-fmm": fast_marching,
+        "extremitypathfinder": visibility_graph,
+    }
     pond = Area([shapely.box(-300, -300, 300, 300)], [shapely.box(-50, -50, 50, 50)])
     for prepare in planners.values():  # Compiling is not counted.
         measure(prepare, pond, np.array([[(-200.0, 0.0), (200.0, 0.0)]]))
@@ -104,9 +115,9 @@ def main() -> None:
         routes = np.array([[(end.east_m, end.north_m) for end in (each.own, each.route[-1])] for each in scenarios])
         if (water := water_of(scenarios[0])) is None:
             sys.exit(f"{folder}: its scenarios have no chart")
-        area = Area([], [], water.name, water.chart)  # With nothing worked out yet.
-        corners = shapely.get_num_coordinates(_inner(area, routes.reshape(-1, 2)))
+        corners = shapely.get_num_coordinates(_inner(water, routes.reshape(-1, 2)))
         for name, prepare in planners.items():
+            area = Area([], [], water.name, water.chart)  # With nothing worked out yet.
             if prepare is visibility_graph and corners > args.most_corners:
                 rows.append([folder.name, name, f"not run: {corners} corners", "", "", "", ""])
             else:

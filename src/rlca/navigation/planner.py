@@ -35,7 +35,8 @@ class NoRouteError(InputError):
         """The message, with the place."""
         if self.place is None:
             return str(self)
-        return "{} (see latitude {:.5f}, longitude {:.5f})".format(self, *frame.to_geodetic(*self.place))
+        lat, lon = frame.to_geodetic(*self.place)
+        return f"{self} (see latitude {lat:.5f}, longitude {lon:.5f})"
 
 
 class PlannedRoute(NamedTuple):
@@ -82,12 +83,17 @@ def check_route(area: Area, waypoints: Floats, vessel: Vessel | None, speed_mps:
         plan_route(area, waypoints[leg : leg + 2], vessel, speed_mps, [f"waypoint {leg + 1}", f"waypoint {leg + 2}"])
 
 
-def shortest_m(area: Area, start: npt.ArrayLike, goal: npt.ArrayLike, room_m: float = ROOM_M) -> float:
-    """The length of the shortest way that keeps `room_m` off every danger, or infinity. An end may have less room."""
-    terms = blank(TERMS, least_m=room_m, room_m=room_m, speed_mps=1.0, length_only=True)
+def shortest_way(area: Area, start: npt.ArrayLike, goal: npt.ArrayLike) -> Floats | None:
+    """The corners of the shortest way that keeps 15 m off every danger, if there is one. An end may have less room."""
+    terms = blank(TERMS, least_m=ROOM_M, room_m=ROOM_M, speed_mps=1.0, length_only=True)
     outcome, line = _plan(area, terms, np.asarray(start, float), np.asarray(goal, float))
-    is_found = outcome == FOUND and terms["ends"][1, 2] > 0
-    return PlannedRoute(line, []).length_m if is_found else math.inf
+    return line if outcome == FOUND and terms["ends"][1, 2] > 0 else None
+
+
+def shortest_m(area: Area, start: npt.ArrayLike, goal: npt.ArrayLike) -> float:
+    """The length of `shortest_way`, or infinity."""
+    line = shortest_way(area, start, goal)
+    return math.inf if line is None else PlannedRoute(line, []).length_m
 
 
 def as_sailed(points: Floats, radius_m: float) -> Floats:
