@@ -28,11 +28,13 @@ def chart(water=SEA, *land, **roles):
     return as_geojson([(shape, {"role": role}) for shape, role in shapes], FRAME, "chart.geojson")
 
 
-def sailed(chart, *route, policy="vo", targets=(), **more):
+def sailed(chart, *route, policy="vo", targets=(), throttle=True, **more):
     fields = {"own": {"east_m": 0, "north_m": 0, "heading_deg": 0, "speed_mps": 4}, "origin": {"lat": -33, "lon": 151}}
     fields["route"] = [{"east_m": east_m, "north_m": north_m} for east_m, north_m in route]
     fields["targets"] = [{"id": number, **target} for number, target in enumerate(targets, 1)]
-    track = sail([Scenario.model_validate(fields | {"chart": chart} | more)], load_policy(policy), LANXIN)[0].track
+    track = sail(
+        [Scenario.model_validate(fields | {"chart": chart} | more)], load_policy(policy), LANXIN, throttle=throttle
+    )[0].track
     assert math.dist(track[-1, 1:3], route[-1]) <= 30
     return shapely.LineString(track[:, 1:3])
 
@@ -53,6 +55,13 @@ def test_she_finds_her_way_out_of_a_bay():
     bay = shapely.LineString([(-200, -400), (-200, 300), (200, 300), (200, -600)]).buffer(20)
     track = sailed(chart(SEA, bay), (0, 700))
     assert track.distance(bay) > 12 and track.bounds[0] < -220 and track.bounds[2] < 200
+
+
+@pytest.mark.parametrize("throttle", [True, False])
+def test_she_threads_a_winding_creek(throttle):
+    bends = [(0, -50), (0, 150), (40, 200), (40, 260), (-10, 310), (-10, 380), (50, 440), (50, 700)]
+    creek = shapely.LineString(bends).buffer(13.5)
+    assert sailed(chart(creek), (50, 600), throttle=throttle).distance(creek.boundary) > 7
 
 
 def test_a_ship_at_rest_in_one_gap_sends_her_through_the_other():

@@ -88,6 +88,17 @@ def test_an_end_by_the_shore_is_reached():
     assert area.water.contains(line) and line.length < 1500
 
 
+def test_a_rock_by_the_goal_is_not_brushed():
+    for north_m in range(-12, 13, 3):
+        area = charted(shapely.Point(-30, north_m).buffer(1))
+        assert area.edge.distance(way(area, (-900, 0), (0, 0))) > 14
+
+
+def test_a_wide_gap_is_worth_a_detour():
+    area = charted(shapely.box(-3000, -20, -12, 20), shapely.box(12, -20, 300, 20))
+    assert way(area, (0, -300), (0, 300)).bounds[2] > 315
+
+
 def test_a_passage_of_a_hundred_miles():
     random = np.random.default_rng(1)
     islands = shapely.buffer(shapely.points(random.uniform((4e3, -2e4), (18e4, 2e4), (400, 2))), 1500, quad_segs=3)

@@ -1,8 +1,12 @@
 """Sailing a candidate ahead on the hull model, under the boat's own heading controller."""
 
-from rlca.colregs.duties import ACTIONS
+import math
+
+from rlca.colregs.duties import ACTIONS, FOLLOW
 from rlca.compiled import kernel
 from rlca.decision.actions import order_for
+from rlca.geometry import clamp
+from rlca.navigation.path_following import course_along
 from rlca.state import Record, layout
 from rlca.vessel.heading_control import rudder_for, tuning, water_speed
 from rlca.vessel.hull import MOTION, step
@@ -38,11 +42,16 @@ _RECKONING_MPS = 1.0  # How fast dead reckoning may go astray, in a turn or a ch
 def roll_out(state: Record, own: Record, action: int) -> None:
     """Sail an action from where the boat is. The state's order is used as scratch."""
     order_for(state, action)
+    _set_out(state, own)
+    state.rollout.step_s = max(0.5, 3.0 * state.candidates.lag_s[action] / (PATH_POINTS - 1))
+    sail_on(state, own, state.candidates.speed_mps[action], FORK_POINT)
+
+
+@kernel
+def _set_out(state: Record, own: Record) -> None:
     motion = state.rollout.motion
     motion.east_m, motion.north_m, motion.speed_mps = own.east_m, own.north_m, water_speed(own)
     motion.yaw_rad, motion.yaw_rate_radps, motion.rudder_rad = own.yaw_rad, own.yaw_rate_radps, own.rudder_rad
-    state.rollout.step_s = max(0.5, 3.0 * state.candidates.lag_s[action] / (PATH_POINTS - 1))
-    sail_on(state, own, state.candidates.speed_mps[action], FORK_POINT)
 
 
 @kernel
@@ -58,6 +67,25 @@ def sail_on(state: Record, own: Record, speed_mps: float, fork_point: int) -> No
         rollout.path[point, 0], rollout.path[point, 1] = motion.east_m, motion.north_m
         if point == fork_point:
             copy_motion(rollout.fork, motion)
+
+
+@kernel
+def sail_the_path(state: Record, own: Record, speed_mps: float, span_s: float) -> None:
+    """Fill the path from where the boat is, turning at each corner of her planned way."""
+    order_for(state, FOLLOW)
+    _set_out(state, own)
+    rollout, hull, passed = state.rollout, state.hull, 0
+    rollout.step_s = span_s / (PATH_POINTS - 1)
+    motion, dt_s = rollout.motion, rollout.step_s / _SUBSTEPS
+    for point in range(PATH_POINTS):
+        gains = tuning(hull, motion.speed_mps)
+        for _ in range(_SUBSTEPS if point else 0):
+            course_rad, passed = course_along(state.path, passed, motion.east_m, motion.north_m)
+            set_mps = own.drift_north_mps * math.cos(course_rad) - own.drift_east_mps * math.sin(course_rad)
+            state.order.yaw_rad = course_rad - math.asin(clamp(set_mps / (speed_mps + 1e-6), -0.8, 0.8))
+            rudder_rad = rudder_for(state.order, hull, gains, motion.yaw_rad, motion.yaw_rate_radps)
+            step(motion, hull, rudder_rad, speed_mps, own.drift_east_mps, own.drift_north_mps, dt_s)
+        rollout.path[point, 0], rollout.path[point, 1] = motion.east_m, motion.north_m
 
 
 @kernel

@@ -6,7 +6,15 @@ from rlca.colregs.duties import FOLLOW
 from rlca.compiled import kernel
 from rlca.decision.actions import ALTERATIONS, STOP, follows, order_for
 from rlca.decision.outcomes import SHORE_MARGIN_M
-from rlca.decision.rollout import FORK_POINT, PATH_POINTS, copy_motion, reckoning_error, roll_out, sail_on
+from rlca.decision.rollout import (
+    FORK_POINT,
+    PATH_POINTS,
+    copy_motion,
+    reckoning_error,
+    roll_out,
+    sail_on,
+    sail_the_path,
+)
 from rlca.geometry import norm, wrap
 from rlca.navigation.shore import OPEN_SEA, Shores, clearance_at
 from rlca.state import Record
@@ -34,16 +42,22 @@ def sea_room(state: Record, own: Record, shores: Shores, action: int) -> float:
         return math.inf
     candidates, rollout = state.candidates, state.rollout
     set_mps = norm(own.drift_east_mps, own.drift_north_mps)
-    margin_m = SHORE_MARGIN_M + min(_SET_S * set_mps, _MOST_SET_M)
-    margin_m = (_ON_ROUTE_M if follows(candidates, action) and state.path.is_narrow else margin_m) + reckoning_error(
-        own
-    )
+    is_in_narrows = follows(candidates, action) and state.path.is_narrow
+    margin_m = _ON_ROUTE_M if is_in_narrows else SHORE_MARGIN_M + min(_SET_S * set_mps, _MOST_SET_M)
+    margin_m += reckoning_error(own)
     speed_mps = max(water_speed(own), candidates.cruise_mps)
     radius_m, fastest_mps = turning_radius(state.hull, speed_mps), speed_mps + set_mps
     way_out_s = 3.0 * radius_m / speed_mps
     reach_m = fastest_mps * (way_out_s + max(3.0, 1.1 * candidates.lag_s[action]))
     if clearance_at(shores, state.water, own.east_m, own.north_m) > reach_m + margin_m:
         return math.inf
+    if action == FOLLOW and is_in_narrows and state.path.count > 0 and not state.path.has_no_way:
+        # Narrows that wind leave no straight way out, so the planned way itself is tried, on the hull.
+        to_go_s = state.path.left_m / speed_mps
+        sail_the_path(state, own, candidates.speed_mps[FOLLOW], 3.0 + way_out_s)
+        is_clear = _path_clearance(state, shores, PATH_POINTS - 1, margin_m)[0] >= margin_m + min(set_mps, 1.5)
+        if is_clear and to_go_s > 3.0 + way_out_s:
+            return math.inf
     roll_out(state, own, action)
     first_m, _ = _path_clearance(state, shores, FORK_POINT, margin_m)
     best = -math.inf

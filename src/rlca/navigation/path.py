@@ -5,7 +5,7 @@ import math
 from rlca.colregs.roles import CLEAR_DISTANCES, KNOWN_VELOCITY_MPS
 from rlca.compiled import kernel
 from rlca.geometry import closest_within, nearest_part, norm
-from rlca.navigation.route_cost import CORNER_M, MOST_SHIPS, TERMS, leg_cost, set_end
+from rlca.navigation.route_cost import CORNER_M, MOST_SHIPS, ROOM_M, TERMS, leg_cost, set_end
 from rlca.navigation.route_search import FOUND
 from rlca.navigation.route_smoothing import towards
 from rlca.navigation.shore import Shores, free_run
@@ -17,7 +17,7 @@ MOST_CORNERS = 64
 PATH = layout(
     "goal_east_m goal_north_m aim_east_m aim_north_m planned_s review_s waiting_rad left_m behind_m progress_s",
     **dict.fromkeys(("count", "next", "plans", "blockers"), "i8"),
-    **dict.fromkeys(("is_planning", "is_cut", "is_narrow", "has_no_way", "is_stalled"), "?"),
+    **dict.fromkeys(("is_planning", "is_cut", "is_narrow", "is_refused", "has_no_way", "is_stalled"), "?"),
     points=("f8", (MOST_CORNERS, 2)),
     cost_to_go=("f8", (MOST_CORNERS,)),
     beyond_m=("f8", (MOST_CORNERS,)),
@@ -27,7 +27,8 @@ PATH = layout(
 
 `plans` counts the plans made, and `blockers` sums the ids of the ships at rest that the last could not clear. A path
 `is_cut` if it had too many corners to hold, and `is_narrow` unless it is known to keep the usual room.
-`behind_m` is the ground lost since the last progress, at `progress_s`.
+It `is_refused` once the guard has kept her out of narrows. `behind_m` is the ground lost since the last progress, at
+`progress_s`.
 """
 
 _SHIP_SIGHT_M = 3000.0
@@ -60,7 +61,7 @@ def adopt(path: Record, planning: Record, shores: Shores) -> None:
     path.is_narrow = False
     for index in range(path.count - 1):
         x, y, length_m = towards(points, index, index + 1)
-        room_m = path.terms.room_m - 1.0
+        room_m = ROOM_M - 1.0
         path.is_narrow |= (
             free_run(shores, path.terms.water, points[index, 0], points[index, 1], x, y, length_m, room_m) < length_m
         )

@@ -2,6 +2,7 @@
 
 import math
 
+from rlca.colregs.duties import FOLLOW
 from rlca.compiled import kernel
 from rlca.geometry import norm, wrap
 from rlca.navigation.legs import Activity
@@ -17,6 +18,7 @@ STALLED_S, PROGRESS_M = 300.0, 25.0
 """A boat that has not come this much nearer her waypoint in this time is stalled."""
 
 _NEW_GOAL_M = 20.0
+_WARY_ROOM_M = 22.0  # With this, she goes far round to avoid narrows.
 _AT_LEG_START_M = 60.0
 _REVIEW_S, _REPLAN_S, _RETRY_S = 4.0, 12.0, 60.0
 _NEW_TIDE = 0.12  # Of the boat's speed: it turns her heading by 7°.
@@ -26,7 +28,7 @@ _NEW_TIDE = 0.12  # Of the boat's speed: it turns her heading by 7°.
 def start_path(path: Record) -> None:
     path.goal_east_m = path.goal_north_m = path.left_m = math.nan
     path.count = path.next = 0
-    path.is_planning = path.has_no_way = path.is_stalled = False
+    path.is_planning = path.has_no_way = path.is_stalled = path.is_refused = False
     path.is_narrow = True
 
 
@@ -67,6 +69,8 @@ def _keep_planned(
 ) -> None:
     path, guidance, terms = state.path, state.guidance, state.path.terms
     if path.count:
+        is_shore_in_the_way = state.guarded and state.proposed == FOLLOW and state.rollout.threat_row < 0
+        path.is_refused |= path.is_narrow and is_shore_in_the_way
         path.points[path.count - 1, 0], path.points[path.count - 1, 1] = guidance.goal_east_m, guidance.goal_north_m
         _pass_corners(path, own)
     if not path.is_planning and own.time_s >= path.review_s:
@@ -80,6 +84,7 @@ def _keep_planned(
                 east_m, north_m = own.east_m, own.north_m
             speed_mps = guidance.wanted_mps or guidance.cruise_mps
             set_terms(terms, state.water, turning_radius(state.hull, speed_mps), speed_mps)
+            terms.room_m = _WARY_ROOM_M if path.is_refused else terms.room_m
             terms.drift_east_mps, terms.drift_north_mps = own.drift_east_mps, own.drift_north_mps
             start_plan(planning, terms, shores, east_m, north_m, guidance.goal_east_m, guidance.goal_north_m)
             path.is_planning, path.planned_s = True, own.time_s
@@ -102,6 +107,7 @@ def _is_outdated(path: Record, own: Record, tracks: Records, encounters: Records
     has_turned = grid.end_zone > grid.first_zone and tide_mps > _NEW_TIDE * terms.speed_mps
     ships = blockers(path, own, tracks, encounters)
     is_ending = path.is_cut and path.next > path.count // 2
+    is_joined &= not (path.is_refused and terms.room_m < _WARY_ROOM_M)
     return not is_joined or path.has_no_way or is_ending or has_turned or (ships != 0 and ships != path.blockers)
 
 
@@ -133,11 +139,27 @@ def _has_corner(path: Record) -> bool:
 def _turn_ahead(path: Record, own: Record) -> tuple[float, float]:
     """The direction after the aim, and how far short of it the turn starts."""
     leg = path.next + (not _is_joining(path))
+    return _turn_to(path, leg, path.aim_east_m - own.east_m, path.aim_north_m - own.north_m)
+
+
+@kernel
+def _turn_to(path: Record, leg: int, x_m: float, y_m: float) -> tuple[float, float]:
     x, y, _ = towards(path.points, leg - 1, leg)
     next_rad = math.atan2(y, x)
-    turn_rad = abs(wrap(next_rad - math.atan2(path.aim_north_m - own.north_m, path.aim_east_m - own.east_m)))
+    turn_rad = abs(wrap(next_rad - math.atan2(y_m, x_m)))
     # A second's run is added, as that is how often she looks.
     return next_rad, path.terms.radius_m * math.tan(0.5 * min(turn_rad, 2.0)) + path.terms.speed_mps
+
+
+@kernel
+def course_along(path: Record, passed: int, east_m: float, north_m: float) -> tuple[float, int]:
+    """For sailing the path ahead in thought: the course at a place, and how many turns have been `passed` by then."""
+    corner = path.next + passed - _is_joining(path)
+    x_m, y_m = path.aim_east_m - east_m, path.aim_north_m - north_m
+    if passed:
+        x_m, y_m = path.points[corner, 0] - east_m, path.points[corner, 1] - north_m
+    is_turning = corner < path.count - 1 and norm(x_m, y_m) <= _turn_to(path, corner + 1, x_m, y_m)[1]
+    return math.atan2(y_m, x_m), passed + is_turning
 
 
 @kernel

@@ -28,7 +28,7 @@ the distance to keep from it. `samples` counts the work done. With `length_only`
 
 # Each is the cost of a metre, beyond the metre itself.
 _NEAR_SHORE_M2 = 160.0  # 0.7 at 15 m from a danger, 0.15 at 30 m, and 0.02 at 60 m.
-_CRAMPED, _TOO_NEAR = 0.6, 200.0  # For each metre short of the room, and of the least room.
+_CRAMPED, _TOO_NEAR = 2.5, 200.0  # For each metre short of the room, and of the least room.
 _IN_FAIRWAY, _CROSSING_FAIRWAY, _WRONG_SIDE = 0.08, 1.2, 3.0
 _CROSSING_LANE, _AGAINST_LANE, _BESIDE_LANE = 0.15, 6.0, 0.3
 _IN_DOMAIN, _NEAR_SHIP = 40.0, 0.6

@@ -8,8 +8,8 @@ import math
 
 from rlca.compiled import kernel
 from rlca.geometry import norm
-from rlca.navigation.route_cost import cost_at, least_room, leg_cost
-from rlca.navigation.shore import Shores, clearance_at, nearest_edge
+from rlca.navigation.route_cost import cost_at, least_room
+from rlca.navigation.shore import Shores, clearance_at, free_run, nearest_edge
 from rlca.state import Record, layout
 
 MOST_NODES = 1 << 19
@@ -31,6 +31,7 @@ PARENT, _SQUARE, _SLOT = range(3)
 SEARCHING, FOUND, NO_WAY, TOO_LARGE = range(4)
 
 _HASTE, _PLAIN_HASTE = 1.15, 1.04  # How much the distance still to go is overrated, to search less widely.
+_TIGHT_RATE = 40.0
 _DIRECTIONS = 8
 _DIAGONAL = math.sqrt(0.5)
 
@@ -64,8 +65,7 @@ def grow(tree: Record, terms: Record, shores: Shores) -> int:
     if goal_clear_m <= 0.0:  # As near as the water goes.
         is_there = to_go_m < 1.5 * terms.room_m - goal_clear_m
     else:
-        is_there = to_go_m <= 1.5 * step_m + 5.0
-        is_there = is_there and leg_cost(terms, shores, east_m, north_m, goal_x, goal_y, math.inf) < math.inf
+        is_there = to_go_m <= 1.5 * step_m + 5.0 and _is_in_sight(terms, shores, east_m, north_m)
     if is_there:
         tree.nearest = node
         return FOUND
@@ -86,6 +86,15 @@ def grow(tree: Record, terms: Record, shores: Shores) -> int:
         if between_m >= min(least_room(terms, end_x, end_y), least_room(terms, east_m, north_m)):
             _add(tree, terms, shores, node, end_x, end_y, clear_m)
     return SEARCHING
+
+
+@kernel
+def _is_in_sight(terms: Record, shores: Shores, east_m: float, north_m: float) -> bool:
+    """Whether the straight way to the goal has the usual room, or about as much as its ends have."""
+    x_m, y_m = terms.ends[1, 0] - east_m, terms.ends[1, 1] - north_m
+    room_m = min(terms.room_m, 0.95 * clearance_at(shores, terms.water, east_m, north_m), 0.95 * terms.ends[1, 2])
+    run_m = norm(x_m, y_m) + 1e-9
+    return free_run(shores, terms.water, east_m, north_m, x_m / run_m, y_m / run_m, run_m, room_m) >= run_m
 
 
 @kernel
@@ -144,7 +153,8 @@ def _add(
         x_m, y_m = east_m - nodes[parent, EAST], north_m - nodes[parent, NORTH]
     length_m = norm(x_m, y_m) + 1e-9
     rate, spacing_m = cost_at(terms, shores, east_m, north_m, clear_m, x_m / length_m, y_m / length_m)
-    rate = min(rate, 200.0) if clear_m > terms.least_m * 1.1 else min(rate, 6.0)
+    if clear_m < 1.1 * terms.least_m:  # Smoothing will find the last half metre.
+        rate = min(rate, _TIGHT_RATE)
     cost = nodes[parent, _COST] + 0.5 * (nodes[parent, _RATE] + rate) * length_m if parent >= 0 else 0.0
     haste = _PLAIN_HASTE if terms.length_only else _HASTE
     promise = cost + haste * norm(terms.ends[1, 0] - east_m, terms.ends[1, 1] - north_m)

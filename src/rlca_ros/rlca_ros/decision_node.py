@@ -123,7 +123,8 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
 
     def _on_the_chart(self, mission: Mission) -> Mission:
         """Checked, and with its water laid in the pictures' frame already, so that no decision waits for that."""
-        mission = replace(mission, chart=self._chart and self._chart.about(mission.route_deg)).checked()
+        mission = replace(mission, chart=self._chart and self._chart.about(mission.route_deg))
+        mission.checked(load_vessel(self.settings.vessel))
         if water := mission.area(LocalFrame(*self._origin) if self._origin else None):
             water.shore  # noqa: B018
         return mission
