@@ -1,4 +1,4 @@
-"""Seeded random scenarios. docs/scenarios.md gives each kind's distributions."""
+"""Seeded random scenarios. docs/scenarios.md describes each kind."""
 
 from collections.abc import Callable
 from random import Random
