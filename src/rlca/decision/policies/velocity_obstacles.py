@@ -13,19 +13,19 @@ from rlca.decision.features import ACTION_FEATURES, OFFSET
 from rlca.state import Floats
 
 COSTS = {
-    "closeness": 0.02,
-    "danger": 0.5,
-    "intrusion": 1.0,
-    "resumed": 0.02,
-    "exposure_soon": 3.0,
-    "exposure_later": 1.5,
-    "crowding": 0.3,
-    "crosses_ahead": 0.02,
-    "shore_ahead": 0.6,
-    "shore_beside": 0.1,
-    "delay": 0.7,
-    "change": 0.05,
-    "off_route": 0.02,
+    "closeness": 0.0061,
+    "danger": 1.1,
+    "intrusion": 2.3,
+    "resumed": 0.042,
+    "exposure_soon": 1.9,
+    "exposure_later": 1.3,
+    "crowding": 0.15,
+    "crosses_ahead": 0.026,
+    "shore_ahead": 0.25,
+    "shore_beside": 0.085,
+    "delay": 0.41,
+    "change": 0.063,
+    "off_route": 0.023,
 }
 """The cost of each feature of an action, and of being off the route's heading at all."""
 
