@@ -30,7 +30,7 @@ class AlarmLog:
 
     def set(self, source: str, texts: Iterable[str], since_s: float | None = None) -> None:
         """Give all that is wrong at `source` now. What is new began at `since_s`, or else now."""
-        before, now = self._active.get(source, {}), {}
+        before, now = self._active.get(source, {}), dict[str, Alarm]()
         for text in texts:
             kind = _COUNTER.sub("", text)
             if (alarm := before.pop(kind, None) or now.get(kind)) is None:

@@ -109,7 +109,7 @@ class Console:
         yaw_rad = pages.finite(order["yaw_rad"], 3) if order["steering"] == Steering.HEADING else None
         if len(decision.planned_route):
             self._planned = np.array(decision.planned_route, float)
-        self._work.add(0, *self._place.tolist(), progress)
+        self._work.add(0, float(self._place[0]), float(self._place[1]), progress)
         facts = {name: getattr(decision, name) for name in ("target_id", "guarded", "waypoint")}
         facts |= {"progress": progress.in_words() * bool(progress.waypoints), "task": progress.task}
         self._show("intent", reason=reason, about_name=wording.serving(reason), order_yaw_rad=yaw_rad, **facts)

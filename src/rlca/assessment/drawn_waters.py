@@ -1,6 +1,6 @@
 """A chart and an operating area on Matplotlib axes, in the colours of the pages."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -42,7 +42,7 @@ def draw_waters(axes: Axes, area: "Area | None", about: Floats) -> None:
                 Line2D([east_m], [north_m], marker=arrow, ms=11, mfc="none", mec=colours["limit"], alpha=0.5)
             )
         for mark in layers["marks"]:
-            look = {
+            look: dict[str, Any] = {
                 "marker": _MARKERS.get(mark.kind, "D"),
                 "mfc": colours[f"mark-{mark.colour}"],
                 "mec": colours["muted"],

@@ -103,9 +103,9 @@ def _work(book: Logbook, entries: Records) -> Iterator[Event]:
         entry, progress = next(run)
         if activity not in ("transit", "lead_in") or task in ("hold", "home"):
             yield _event(entries, entry, "route", progress.in_words())
-    for entry, _, *ends in book.work.gaps:
+    for moment, _, *ends in book.work.gaps:
         length = wording.distance(math.dist(ends[:2], ends[2:]))
-        yield _event(entries, int(entry), "danger", f"{length} of a line is blocked, and is left as a gap")
+        yield _event(entries, int(moment), "danger", f"{length} of a line is blocked, and is left as a gap")
 
 
 def _without_chatter(events: list[Event]) -> Iterator[Event]:

@@ -52,7 +52,7 @@ def chart_layers(area: "Area | None", window: Floats) -> dict[str, Any] | None:
         oriented = [shapely.geometry.polygon.orient(part) for part in parts]
         rings[name] = [shapely.get_coordinates(ring) for part in oriented for ring in shapely.get_rings(part)]
     arrows = []
-    east_m, north_m = np.meshgrid(*(np.linspace(*window[axis::2], _ARROWS_ACROSS) for axis in (0, 1)))
+    east_m, north_m = np.meshgrid(*(np.linspace(window[axis], window[axis + 2], _ARROWS_ACROSS) for axis in (0, 1)))
     for lane in chart.lanes:
         inside = shapely.contains_xy(lane.shape.buffer(-50), east_m, north_m)
         spots = list(zip(east_m[inside], north_m[inside], strict=True)) or [lane.shape.point_on_surface().coords[0]]
