@@ -65,7 +65,7 @@ def _show(status: Any, decision: Any) -> None:
         verb = "would order" if status.mode == status.STANDBY else "ordering"
         print(f"{verb}: {_steering(status)}speed {status.speed_order_mps:.1f} m/s")
     if decision:
-        from rlca.recording.decisions import to_progress
+        from rlca.navigation.progress import to_progress
 
         print(f"decision: {decision.reason}\nmission: {to_progress(decision.progress).in_words()}")
     if status.mode not in (status.ENGAGED, status.HOLDING):

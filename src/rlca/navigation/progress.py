@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -75,3 +75,9 @@ class Progress:
         blocked = f", {gaps} {'gap' if gaps == 1 else 'gaps'} blocked" if gaps else ""
         covered = math.floor(100 * self.covered_m / max(self.lines_m, 1e-9) + 1e-6)
         return f"{doing}; {self.lines_run} of {self.lines} lines run, {covered}% covered{blocked}"
+
+
+def to_progress(message: Any) -> Progress:
+    """A message from a node of one's own may leave it empty."""
+    values = {field.name: getattr(message, field.name) for field in fields(Progress)}
+    return Progress(**values | {"gaps": [float(each) for each in message.gaps]}) if message.task else Progress()

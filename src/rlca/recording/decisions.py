@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rlca.decision.answers import Decision
-from rlca.navigation.progress import Progress
+from rlca.navigation.progress import to_progress
 from rlca.state import ORDER, blank
 
 ARRAYS = {"observation": np.float32, "q_values": np.float32, "mask": np.bool_, "planned_route": np.float32}
@@ -19,9 +19,3 @@ def to_decision(message: Any) -> Decision:
     if hasattr(message, "progress"):
         values["progress"] = to_progress(message.progress)
     return Decision(order=blank(ORDER, **{name: getattr(message.order, name) for name in ORDER.names or ()}), **values)
-
-
-def to_progress(message: Any) -> Progress:
-    """A message from a node of one's own may leave it empty."""
-    values = {field.name: getattr(message, field.name) for field in fields(Progress)}
-    return Progress(**values | {"gaps": [float(each) for each in message.gaps]}) if message.task else Progress()

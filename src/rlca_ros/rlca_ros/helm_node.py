@@ -19,7 +19,7 @@ from rlca.helm.heartbeat import HeartbeatListener
 from rlca.helm.memory import HelmMemory, after_start, remember
 from rlca.helm.modes import ON_MISSION, Helm, Mode
 from rlca.helm.settings import ROS, SEND_PERIOD_S, TOPIC_LINKS
-from rlca.recording.decisions import to_progress
+from rlca.navigation.progress import to_progress
 from rlca.state import ORDER, OWN
 from rlca.vessel.description import load_vessel
 from rlca_interfaces import msg, srv
