@@ -208,3 +208,10 @@ def test_a_large_ship_needs_less_spare_room_at_rest_than_under_way(speed_mps, is
     """She is 480 m off the route, and her safe distance is 375 m."""
     decision = decide(load_policy("default"), ships((1000, 480, speed_mps, 0), length_m=180.0))
     assert (decision.mask.sum() == 0) == is_free
+
+
+def test_an_order_names_the_ship_that_it_serves_not_one_that_we_still_stand_on_for():
+    tracks = ships((500, 500, 0, -5), (1100, 12, -5, 0))
+    _, decisions = sail(load_policy("vo"), [(3000, 0)], tracks, 50)
+    first = next(decision for decision in decisions if decision.action != FOLLOW)
+    assert (first.target_id, first.reason.split(",")[0]) == (12, "give way")

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
+from rlca.colregs import roles
 from rlca.colregs.duties import ACTIONS, FOLLOW, KEEP
+from rlca.colregs.rule_8_action import owes_action
 from rlca.compiled import kernel
 from rlca.decision import features as seen
 from rlca.decision.actions import CANDIDATES, RUDDER_STEPS_DEG, in_force, lay_out, take
@@ -178,8 +180,22 @@ def _order(
     state.changed, state.action, state.guarded = take(state, own, action), action, action != intended
     if state.reviewed and (state.changed or action == FOLLOW or not intent.target_id):
         row = outcomes.duties.holds_for if outcomes.duties.hold_s > 0.0 else outcomes.row[0]
+        row = row if action == FOLLOW or row < 0 else _served(encounters, row, own.time_s)
         row = state.rollout.threat_row if state.guarded and state.rollout.threat_row >= 0 else row
         intent.target_id = encounters[row].id if row >= 0 else 0
+
+
+@kernel
+def _served(encounters: Records, pressing: int, time_s: float) -> int:
+    """The row that an alteration serves. A vessel that we still stand on for may press most, yet not be the cause."""
+    if not roles.stands_on(encounters[pressing].role) or time_s >= encounters[pressing].act_by_s:
+        return pressing
+    served, soonest_s = pressing, math.inf
+    for row in range(len(encounters)):
+        encounter = encounters[row]
+        if encounter.heeded and owes_action(encounter, time_s) and encounter.act_by_s < soonest_s:
+            served, soonest_s = row, encounter.act_by_s
+    return served
 
 
 @kernel

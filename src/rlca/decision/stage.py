@@ -186,7 +186,8 @@ class DecisionStage:
             progress, arrived = self.itinerary.note(state, route, own), self.itinerary.bookmark.finished
         place = int(route[guidance["waypoint"]]["number"]) - 1, arrived, int(guidance["given_up"]), progress
         planned = self._preview.news(state, own) if self._preview else NOT_SHOWN
-        return Decision(order, *chosen, *(why or explain(state, encounters)), *place, planned)
+        reason, target_id, rule = why or explain(state, encounters)
+        return Decision(order, *chosen, reason, target_id, rule, *place, planned)
 
 
 def warm_up(settings: StackSettings) -> StackSettings:

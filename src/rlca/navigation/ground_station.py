@@ -148,7 +148,7 @@ def _carry_out(file: Path, items: list[_Item], fences: list[Fence]) -> Route:
             place, ending = _place(item, points), command * (command == _LOITER)
             hold_s = first if first > 0 and not ending else None
             radius_m = max(second, 1.0) if command == _WAYPOINT and second > 0 else None
-            legs = [{"line": True}] * item.ends_line
+            legs: list[dict[str, Any]] = [{"line": True}] * item.ends_line
             legs += [{"hold_s": hold_s, "radius_m": radius_m}] * bool(hold_s or not legs)
             points += [place] * len(legs)
             options += [documents.validate(LegOptions, leg | {"speed_mps": speed_mps}, where) for leg in legs]

@@ -80,4 +80,5 @@ class Progress:
 def to_progress(message: Any) -> Progress:
     """A message from a node of one's own may leave it empty."""
     values = {field.name: getattr(message, field.name) for field in fields(Progress)}
-    return Progress(**values | {"gaps": [float(each) for each in message.gaps]}) if message.task else Progress()
+    values["gaps"] = [float(each) for each in message.gaps]
+    return Progress(**values) if message.task else Progress()

@@ -7,6 +7,8 @@ import numpy as np
 
 from rlca import wording
 from rlca.decision.answers import Decision
+from rlca.state import Steering
+from rlca.units import compass_from_yaw
 
 TOLERANCE = 1e-4
 """In radians and m/s: far above another processor's rounding, and far below anything that a boat would show."""
@@ -32,6 +34,14 @@ def agree(recorded: Decision, today: Decision) -> bool:
     return all(abs(gap) <= TOLERANCE for gap in gaps)
 
 
+def _in_figures(decision: Decision) -> str:
+    order = decision.order
+    steering = f"heading {compass_from_yaw(order['yaw_rad']):.2f}°"
+    if order["steering"] == Steering.RUDDER:
+        steering = f"rudder {abs(math.degrees(order['rudder_rad'])):.2f}°"
+    return f"{steering}, {order['speed_mps']:.2f} m/s"
+
+
 @dataclass
 class Regression:
     compared: int = 0
@@ -50,8 +60,10 @@ class Regression:
             self.largest_q_gap = max(self.largest_q_gap, float(gaps.max(initial=0)))
         was_differing, self._differing = self._differing, today is None or not agree(recorded, today)
         if self._differing and not was_differing:
-            words = wording.intent(today) if today else "no decision"
-            self.differences.append(Difference(time_s, time_s, 0, wording.intent(recorded), words))
+            then, now = wording.intent(recorded), wording.intent(today) if today else "no decision"
+            if today and then == now:
+                then, now = f"{then} ({_in_figures(recorded)})", f"{now} ({_in_figures(today)})"
+            self.differences.append(Difference(time_s, time_s, 0, then, now))
         if self._differing:
             self.differences[-1].end_s = time_s
             self.differences[-1].count += 1

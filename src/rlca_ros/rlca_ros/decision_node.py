@@ -194,7 +194,7 @@ class DecisionNode(LifecycleNodeMixin, Stage[DecisionParameters]):
         assert mission is not None and mission.route_deg is not None
         # The water is recorded as it was read, whatever has become of its files.
         area, chart = mission.area_geojson, mission.chart
-        water = {"area": area and area.text.encode(), "chart": chart and chart.to_bytes()}
+        water = {"area": area.text.encode() if area else None, "chart": chart.to_bytes() if chart else None}
         self.send_setup(
             traffic.own.time_s,
             traffic.tick,

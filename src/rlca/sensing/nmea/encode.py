@@ -91,15 +91,15 @@ def vdm_static(
     mmsi: int, name: str, length_m: float, *, status: int = Status.POWER, class_b: bool = False
 ) -> list[str]:
     """A ship's name and length, with her antenna amidships: type 5, or both parts of type 24 for Class B."""
-    fields = _size(length_m) | {"mmsi": mmsi, "shipname": _ais_text(name), "ship_type": _code(SHIP_TYPE, status)}
+    fields = _with_size(length_m, mmsi=mmsi, shipname=_ais_text(name), ship_type=_code(SHIP_TYPE, status))
     parts = [{"type": 24, "partno": 0}, {"type": 24, "partno": 1}] if class_b else [{"type": 5}]
     return [line for part in parts for line in encode_dict({**fields, **part}, sentence_type="VDM")]
 
 
 def vdm_aid(mmsi: int, name: str, lat: float, lon: float, length_m: float) -> list[str]:
     """A buoy or a beacon that is really there: type 21."""
-    fields = {"type": 21, "mmsi": mmsi, "name": _ais_text(name), "lat": lat, "lon": lon, "second": 60}
-    return encode_dict(_size(length_m) | fields, sentence_type="VDM")
+    fields = _with_size(length_m, type=21, mmsi=mmsi, name=_ais_text(name), lat=lat, lon=lon, second=60)
+    return encode_dict(fields, sentence_type="VDM")
 
 
 def direction(compass_deg: float) -> str:
@@ -116,9 +116,9 @@ def _ais_text(text: str) -> str:
     return "".join(letter if " " <= letter <= "_" else "?" for letter in text.upper()[:20])
 
 
-def _size(length_m: float) -> dict[str, Any]:
+def _with_size(length_m: float, **fields: Any) -> dict[str, Any]:
     length = min(max(round(length_m), 2), 1022)
-    return {"to_bow": length - length // 2, "to_stern": length // 2}
+    return {"to_bow": length - length // 2, "to_stern": length // 2, **fields}
 
 
 def _code(meanings: dict[int, Status], status: int) -> int:
