@@ -25,6 +25,7 @@ LINE_RUN = layout(
     row="i8",
     tries="i8",
     returns="i8",
+    slips="i8",
     is_skipping="?",
     gap_count="i8",
     gaps=(GAP, (KEPT_GAPS,)),
@@ -32,15 +33,16 @@ LINE_RUN = layout(
 """The line starts at `east_m`, `north_m` and runs along the unit vector (x, y). The boat is `along_m` along it, and
 `off_m` to starboard. The shore lets her run it as far as `end_m`.
 
-Her lead-in is a circle of `radius_m`, on `side` of the line (+1: port), and then `lead_m` of straight run. She has
-gone back `tries` times for the same place, and may do so `returns` more times on this line. While she `is_skipping`,
-she takes up the line wherever she can. The next ship at rest closes a circle of `ship_m`, and she is going round one
-of `round_m`, unless that is 0. Gap n is at `gaps[n % KEPT_GAPS]`.
+Her lead-in is a circle of `radius_m`, on `side` of the line (+1: port), and then `lead_m` of straight run. She has gone
+back `tries` times for the same place, and may do so `returns` more times on this line. While she `is_skipping`, she
+takes up the line wherever she can. The next ship at rest closes a circle of `ship_m`, and she is going round one of
+`round_m`, unless that is 0. Each of her `slips`, a lead-in that left her off the line, lengthens those that follow. Gap
+n is at `gaps[n % KEPT_GAPS]`.
 """
 
 _SETTLED = 0.4  # Of the line's radius. A line is taken up again from where she was last so near it.
 _SETTLED_MPS = 0.6
-_LEAD_RADII = 1.6
+_LEAD_RADII, _MOST_SLIPS = 1.6, 2
 _WIDE = 1.1  # She goes round a little outside the circle that she steers for.
 _TRIES, _RETURN_EVERY_M = 2, 200.0
 _SHORE_M = 12.0
@@ -96,6 +98,7 @@ def run_line(
                 line.is_skipping, line.tries = False, 0
         elif abs(line.off_m) > line.within_m:
             guidance.activity, line.calm_s = Activity.OFF_LINE.value, 0.0
+            line.slips += is_following and line.done_m < line.lead_m
         elif is_settled or line.along_m >= stop_m:
             if int(line.along_m / line.radius_m) > int(line.done_m / line.radius_m):
                 line.tries = 0
@@ -155,7 +158,7 @@ def _steer(
         soon_m = line.off_m + _FORESIGHT_LAGS / bandwidth_per_s * (own.v_east_mps * line.y - own.v_north_mps * line.x)
         back_rad = clamp(math.atan(soon_m / sight_m), -_STEEPEST_RAD, _STEEPEST_RAD)
         # The trim takes out whatever set the crab angle does not know of.
-        if is_following and abs(line.off_m) < line.within_m and line.along_m > line.done_m - 0.5 * line.lead_m:
+        if is_following and abs(line.off_m) < 2.0 * line.within_m and line.along_m > line.done_m - 0.6 * line.lead_m:
             line.trim_rad = clamp(line.trim_rad + back_rad * dt_s / _TRIM_TIME_S, -_MOST_TRIM_RAD, _MOST_TRIM_RAD)
         guidance.course_rad = wrap(yaw_rad + back_rad + line.trim_rad)
 
@@ -164,7 +167,8 @@ def _steer(
 def _lead_in(line: Record, guidance: Record, own: Record, hull: Record, shores: Shores, water: int) -> None:
     """Choose how to come on to the line at `done_m`. Where the shore leaves no room for that, she joins further on."""
     line.radius_m, line.trim_rad, line.round_m = circle_radius(own, hull, guidance.wanted_mps), 0.0, 0.0
-    line.lead_m, line.side = _LEAD_RADII * line.radius_m, 1.0 if line.off_m < 0.0 else -1.0
+    line.lead_m = (_LEAD_RADII + min(line.slips, _MOST_SLIPS)) * line.radius_m
+    line.side = 1.0 if line.off_m < 0.0 else -1.0
     line.patience_s = _PATIENCE_S + _time_to(line, guidance, line.done_m)
     short_m = line.done_m - line.along_m
     is_aligned = abs(wrap(own.yaw_rad - math.atan2(line.y, line.x))) < _ALIGNED_RAD
@@ -177,7 +181,7 @@ def _lead_in(line: Record, guidance: Record, own: Record, hull: Record, shores: 
         line.side = -line.side
         if not _has_room(line, shores, water, join_m):
             line.side, join_m = -line.side, join_m + _STEP_M
-    line.lead_m = max(line.done_m - join_m, 0.5 * line.lead_m)
+    line.lead_m = max(line.done_m - join_m, 0.5 * _LEAD_RADII * line.radius_m)
     _give_up(line, join_m + line.lead_m)
 
 

@@ -22,7 +22,8 @@ _HANDOVER_RADII = 4.0
 
 @kernel
 def start_work(work: Record, cruise_mps: float) -> None:
-    work.time_s, work.top_mps, work.stop, work.line.gap_count = math.nan, cruise_mps, -1, 0
+    work.time_s, work.top_mps, work.stop = math.nan, cruise_mps, -1
+    work.line.gap_count = work.line.slips = 0
 
 
 @kernel
