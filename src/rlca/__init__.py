@@ -1,3 +1,3 @@
 """COLREGs collision avoidance for small unmanned boats: the core library, which knows nothing of ROS."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>rlca</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>COLREGs collision avoidance for small unmanned boats: the core library and the rlca command.</description>
   <maintainer email="maintainers@example.org">The RLCA maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -8,7 +8,7 @@ NODES = sorted(path.stem.removesuffix("_node") for path in Path(__file__).resolv
 
 setup(
     name="rlca_ros",
-    version="0.2.0",
+    version="0.3.0",
     packages=["rlca_ros"],
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/rlca_ros"]),
