@@ -383,7 +383,7 @@ def test_it_holds_goes_home_and_resumes_a_line_after_a_restart(make_boat):
 
     boat.arguments["record"], boat.status, boat.decision = "false", None, None
     boat.graph = boat.launch("again.log")
-    boat.until(lambda: boat.status and not boat.status.refusals)
+    boat.until(lambda: boat.status and boat.status.mode == "standby" and not boat.status.refusals)
     assert boat.client.command("resume") == (True, "engaged: following the route")
     boat.until(lambda: boat.decision and boat.decision.progress.task == "resume")
     assert covered_m - 20 <= boat.decision.progress.covered_m <= covered_m + 20
