@@ -9,8 +9,8 @@ task_settings:
   held_out: {weekend: 400, regatta: 200, mixed: 200, harbour: 30}
 network: clearance
 boats: 256
-budget: {steps: 6000000}
-evaluations: 3
+budget: {steps: 3000000}
+evaluations: 2
 exploration: {start: 0.5, end: 0.02, decay_fraction: 0.15}
 replay: {capacity: 600000, start_steps: 20000, float16: true}
 returns: {discount: 0.98, n_step: 4, cut_at_exploration: true}

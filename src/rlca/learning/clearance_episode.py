@@ -13,13 +13,14 @@ from rlca.geometry import clamp, closest_within, nearest_offset, norm
 from rlca.navigation.shore import clearance_at
 from rlca.navigation.stationary_targets import effective_miss, room_gain
 from rlca.risk.domain import set_domain
+from rlca.risk.prediction import NIMBLE_M
 from rlca.simulation.batch import StackState, consider, decide, reset, sense, steer
 from rlca.simulation.chance import uniform
 from rlca.simulation.packing import PackedScenarios
 from rlca.simulation.world import LISTENING_S, WorldState, approach, launch
 from rlca.state import Floats, Record, Records, layout
 
-COSTS = layout("too_close near comfort_distances comfort_s aground breach delay change guarded")
+COSTS = layout("too_close near comfort_distances comfort_s wandering_distances aground breach delay change guarded")
 """What each thing costs. Every reward is a cost, so arriving is the best that can happen."""
 
 VARIETY = layout(
@@ -29,6 +30,7 @@ VARIETY = layout(
 
 _WIDEST_DISTANCE_M = 100.0
 _MOST_RUN_DISTANCES = 2.2
+_WANDERING_POINTS = 8  # A timed track with more than this has several turns.
 _ROUGH = 2  # Among the accuracies, after ideal and realistic.
 _AGROUND_M = 4.0
 _USUAL_PASSAGE_S = 300.0
@@ -75,7 +77,7 @@ def step_all(
                 steer(packed, world, stack, slot)
                 sense(packed, world, stack, slot)
                 cost += _cost_of_steering(packed, world, stack, slot, training.costs[0])
-                cost += _cost_of_passing(world, stack, training, slot)
+                cost += _cost_of_passing(packed, world, stack, training, slot)
             if not boat.finished:
                 consider(packed, world, stack, slot, observations[slot])
             if (not is_restarting) if boat.finished else state.forced < 0:
@@ -140,7 +142,9 @@ def _cost_of_steering(packed: PackedScenarios, world: WorldState, stack: StackSt
 
 
 @kernel
-def _cost_of_passing(world: WorldState, stack: StackState, training: Training, slot: int) -> float:
+def _cost_of_passing(
+    packed: PackedScenarios, world: WorldState, stack: StackState, training: Training, slot: int
+) -> float:
     """Each passing costs once, by its true closest distance. The cost is charged as that distance falls."""
     boat, motion, own, costs, cost = world.boats[slot], world.motions[slot], stack.owns[slot], training.costs[0], 0.0
     track, encounter = training.tracks[0], training.encounters[0]
@@ -159,6 +163,9 @@ def _cost_of_passing(world: WorldState, stack: StackState, training: Training, s
         # A near miss is counted in seconds of her run, so a slow craft may be passed closer than a fast one.
         run_m = costs.comfort_s * norm(truth.v_east_mps, truth.v_north_mps)
         comfort = costs.comfort_distances + min(run_m / encounter.safe_distance_m, _MOST_RUN_DISTANCES)
+        ship = packed.ships[packed.passages[boat.passage].first_ship + index]
+        is_wandering = ship.end_point - ship.first_point > _WANDERING_POINTS and truth.length_m < NIMBLE_M
+        comfort += costs.wandering_distances * is_wandering
         depth = min(max(comfort - miss, 0.0) / (comfort - 1.0), 1.5)
         due = costs.near * depth**3 + costs.too_close * clamp((1.15 - miss) / 0.25, 0.0, 1.0)
         if due > training.charged[slot, index]:
