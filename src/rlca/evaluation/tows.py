@@ -19,7 +19,7 @@ def crossed_a_tow(samples: Records, targets: Sequence[Target], fixes: Sequence[F
         if tug.status not in ("towing", "restricted"):
             continue
         place, velocity = _motion(tug_fixes, samples["time_s"])
-        aft = -velocity / np.maximum(np.abs(velocity), 1e-9)
+        aft = velocity * (-1 / np.maximum(np.abs(velocity), 1e-9))  # A complex division would warn of NaN.
         ours = (samples["position"] - place) * aft.conjugate()
         for at in np.flatnonzero((ours.imag[:-1] * ours.imag[1:] < 0) & (ours.real[1:] > 0)):
             tow_m = _UNSEEN_TOW_M * (tug.status == "towing")
