@@ -15,6 +15,7 @@ from rlca.evaluation.duties import EARLY_ACTION, HEAD_ON
 from rlca.recording.what_if import choose, cut_out
 from rlca.simulation.scenario import Scenario
 from rlca.simulation.scenarios import load_scenario
+from rlca.state import OWN, TRACK, blank
 from rlca.vessel.description import load_vessel
 
 
@@ -38,6 +39,8 @@ def test_duties_are_judged_on_the_trackers_estimates(policy, held, sensors):
 def test_a_run_that_never_arrived_is_not_green_and_a_persons_steering_is_not_judged():
     book = recorded("vo")
     book.intents = [each for each in book.intents if not each.arrived]
+    assert outcome(book, passages(book))[0].startswith("arrived")  # A simulation's bag ends just before she says so.
+    book.route = book.route + 100
     assert outcome(book, passages(book)) == ("not arrived", "warning")
     book.modes = [(0.0, "standby")]
     book.owed = judge_recorded(book, in_fog=False)
@@ -58,3 +61,12 @@ def test_a_what_if_holds_the_ship_that_it_names_under_her_own_mmsi(pictures):
     assert math.isclose(scenario.route[-1].east_m, 0, abs_tol=1)
     with pytest.raises(InputError, match="TWIN 211000002, TWIN 211000003"):
         choose(book, "twin")
+
+
+def test_an_echo_that_never_earned_trust_is_not_listed_as_a_target():
+    book, tracks = Logbook("clutter"), np.zeros(2, TRACK)
+    tracks["id"], tracks["north_m"] = [1, 2], [500, 900]
+    for time_s, tentative in enumerate([(True, True), (True, False)]):
+        tracks["tentative"] = tentative
+        book.add(blank(OWN, time_s=time_s), tracks)
+    assert [each.id for each in passages(book)] == [2]

@@ -85,7 +85,8 @@ class Console:
             cut_to_domain(drawn, tracks["length_m"])
             labels = wording.labels(dict(tracks[["id", "ghost"]].tolist()), identities)
             targets = [
-                {"id": key, "label": label, "lost": bool(track["lost"]), "ghost": bool(track["ghost"])}
+                {"id": key, "label": label}
+                | {name: bool(track[name]) for name in ("lost", "ghost", "tentative")}
                 | {"yaw_rad": pages.finite(track["yaw_rad"] if track["has_heading"] else math.nan)}
                 | {"assumed": key in identities and identities[key].length_assumed, "age_s": pages.finite(age_s, 0)}
                 | _numbers(track, _TRACK_FIELDS)

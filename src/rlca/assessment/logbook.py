@@ -48,7 +48,7 @@ ENTRY = layout(f"time_s elapsed_s {' '.join(_OWN_FIELDS)} order_yaw_rad order_ru
 """Our own boat in one entry, NaN where unknown. `elapsed_s` always rises, even where the clock `time_s` jumps."""
 
 SIGHTING = np.dtype(
-    [("id", "i8"), ("entry", "i4"), ("role", "i1"), ("status", "i1"), ("lost", "?"), ("ghost", "?")]
+    [("id", "i8"), ("entry", "i4"), ("role", "i1"), ("status", "i1"), ("lost", "?"), ("ghost", "?"), ("tentative", "?")]
     + [(name, "f4") for name in (*_TRACK_FIELDS, "yaw_rad", *_ENCOUNTER_FIELDS)]
 )
 """One target in one entry. `yaw_rad` is NaN unless she gave her heading."""
@@ -212,7 +212,7 @@ class Logbook:
         return steered
 
     def sightings(self) -> Records:
-        """Every SIGHTING kept, by target and then by time. From here on, all tracks of one MMSI have one id."""
+        """Every SIGHTING of a vessel, by target and then by time. From here on, all tracks of one MMSI have one id."""
         self._file_pending()
         if len(self._sightings) > 1:
             rows, ships = np.concatenate(self._sightings), self._join_tracks()
@@ -220,7 +220,12 @@ class Logbook:
                 ids, places = np.unique(rows["id"], return_inverse=True)
                 rows["id"] = np.array([ships.get(key, key) for key in ids.tolist()])[places]
             self._sightings = [rows[np.lexsort((rows["entry"], rows["id"]))]]
-        return self._sightings[0]
+        rows = self._sightings[0]
+        if rows["tentative"].any():
+            # An echo that never earned trust, and drew no order, was no vessel.
+            real = [*np.unique(rows["id"][~rows["tentative"]]), *(each.target_id for each in self.intents)]
+            rows = rows[np.isin(rows["id"], real)]
+        return rows
 
     def _join_tracks(self) -> dict[int, int]:
         """A ship that is dropped and heard again gets a new track. Returns her first id by each later one."""
@@ -264,7 +269,7 @@ class Logbook:
         rows = np.zeros(sum(counts), SIGHTING)
         rows["entry"] = np.repeat(entries, counts)
         seen = _joined(tracks)
-        for name in ("id", "status", "lost", "ghost", *_TRACK_FIELDS):
+        for name in ("id", "status", "lost", "ghost", "tentative", *_TRACK_FIELDS):
             rows[name] = seen[name]
         rows["yaw_rad"] = np.where(seen["has_heading"], seen["yaw_rad"], np.nan)
         assessed = np.repeat([picture is not None for picture in encounters], counts)

@@ -9,9 +9,11 @@ from datetime import UTC, datetime
 from rlca import wording
 from rlca.assessment.logbook import Logbook
 from rlca.assessment.passages import Grade, Passage, passages
+from rlca.simulation.scenario import ARRIVAL_RADIUS_M
 
 FIGURES = ("Length", "Closest", "At", "Safe distance")
 """The columns that are set to the right."""
+_LAST_MOMENT_S = 2.0
 _PRINTED = ("Target", "Our role", "Closest", "At", "Safe distance", "Verdict", "Duties")
 
 
@@ -84,7 +86,15 @@ def _has_duties(book: Logbook) -> bool:
 
 
 def _has_arrived(book: Logbook) -> bool:
-    return not book.advisory and any(each.arrived for each in book.intents if each.entry >= book.plans()[-1].entry)
+    intents = [each for each in book.intents if each.entry >= book.plans()[-1].entry and not book.advisory]
+    if any(each.arrived for each in intents):
+        return True
+    if book.route is None or not intents or intents[-1].waypoint != len(book.route) - 1 or book.work.gaps:
+        return False
+    # A simulation ends at the arrival radius, a moment before the boat would say so herself.
+    last = book.entries()[-1]
+    run_m = _LAST_MOMENT_S * math.hypot(last["v_east_mps"], last["v_north_mps"])
+    return math.dist((last["east_m"], last["north_m"]), book.route[-1]) <= ARRIVAL_RADIUS_M + run_m
 
 
 def _unfinished(book: Logbook) -> str:

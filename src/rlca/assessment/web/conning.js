@@ -68,7 +68,7 @@ function fillRow(row, target, own, selected, served) {
   const [cpa, tcpa] = approachOf(target, own);
   const closing = tcpa > 0;
   const [situation, duty] = RLCA.roles[target.role];
-  const state = inDistress(target) ? "DISTRESS" : target.lost ? "lost" : target.reckoned ? "DR" : "";
+  const state = inDistress(target) ? "DISTRESS" : target.tentative ? "unconfirmed" : target.lost ? "lost" : target.reckoned ? "DR" : "";
   const cells = [
     target.label,
     [state, duty].filter(Boolean).join(", ") || "–",
