@@ -134,7 +134,7 @@ def _cost_of_steering(packed: PackedScenarios, world: WorldState, stack: StackSt
     x_mps, y_mps = state.candidates.v_east_mps[FOLLOW], state.candidates.v_north_mps[FOLLOW]
     lost_s = max(1.0 - (own.v_east_mps * x_mps + own.v_north_mps * y_mps) / (x_mps * x_mps + y_mps * y_mps + 0.01), 0.0)
     direct_s = 0.5 * packed.passages[world.boats[slot].passage].time_limit_s - 60.0
-    cost = costs.delay * min(lost_s, 2.0) * math.sqrt(min(_USUAL_PASSAGE_S / direct_s, 1.0))
+    cost = costs.delay * min(lost_s, 2.0) * math.sqrt(_USUAL_PASSAGE_S / max(direct_s, _USUAL_PASSAGE_S))
     cost += costs.change * state.changed + costs.guarded * (state.guarded and state.changed)
     breach = state.outcomes.duties.breach[state.action]
     cost += costs.breach * (state.reviewed and breach > 0.5)
