@@ -39,9 +39,9 @@ def acting(track):
     return (np.abs(track[:, 3]) > 10) | (track[:, 4] < 0.85 * track[:, 4].max())
 
 
-def alterations(track):
-    """How many times she turns more than 30° away from her first course."""
-    return sum(is_off for is_off, _ in itertools.groupby(np.abs(track[:, 3]) > 30))
+def alterations(track, side):
+    """How many times she turns more than 30° from her first course, to starboard (1) or to port (−1)."""
+    return sum(is_off for is_off, _ in itertools.groupby(side * track[:, 3] > 30))
 
 
 def ship(east_m, north_m, course_deg, speed_mps, length_m):
@@ -52,7 +52,7 @@ def ship(east_m, north_m, course_deg, speed_mps, length_m):
 def test_she_acts_for_a_tanker_within_five_miles_boldly_and_to_starboard(policy, throttle):
     track, ranges_m = sailed(policy, ship(0, 14_000, 180, 7, 200), 8000, throttle)
     assert 3 * NAUTICAL_MILE_M < ranges_m[acting(track).argmax()] < 5 * NAUTICAL_MILE_M
-    assert alterations(track[: ranges_m.argmin()]) == 1
+    assert alterations(track[: ranges_m.argmin()], 1) == 1
     assert track[:, 1].min() > -1
     assert ranges_m.min() > 425
 
@@ -103,7 +103,7 @@ def test_with_no_room_to_starboard_she_goes_to_port_once(policy, throttle, tmp_p
     water = {"origin": {"lat": 0, "lon": 0}, "area": str(tmp_path / "water.geojson")}
     track, ranges_m = sailed(policy, ship(0, 2400, 180, 6, 60), 1000, throttle, water)
     assert track[:, 1].max() < 3
-    assert alterations(track[: ranges_m.argmin()]) == 1
+    assert alterations(track[: ranges_m.argmin()], -1) == 1
     assert ranges_m.min() > 145
 
 

@@ -25,9 +25,9 @@ def short_scenario(folder):
     return folder / "short.yaml"
 
 
-def console_state(graph):
+def console_state(graph, part="state"):
     if url := re.search(r"Console at (\S+)", graph.output):
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url[1]}state", timeout=60) as answer:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url[1]}{part}", timeout=60) as answer:
             return json.load(answer)
     return {"health": []}
 
@@ -35,9 +35,9 @@ def console_state(graph):
 def test_a_run_recorded_in_real_time_across_processes_replays_exactly(start_graph, probe, tmp_path, capsys):
     settings = {"scenario": short_scenario(tmp_path), "sensors": "realistic", "speedup": 1, "out": tmp_path}
     graph = start_graph("sim", "--separate", record="true", console="true", console_port=0, **settings)
-    state = probe.until(lambda: {"picture", "intent", "waters"} <= (state := console_state(graph)).keys() and state)
+    state = probe.until(lambda: {"picture", "intent"} <= (state := console_state(graph)).keys() and state)
     assert [target["label"] for target in state["picture"]["targets"]] == ["LAUNCH"]
-    assert len(state["waters"]["route"]) == 1
+    probe.until(lambda: len(console_state(graph, "waters")["route"]) == 1)
     graph.finish()
 
     with AnyReader([tmp_path / "bag"]) as reader:

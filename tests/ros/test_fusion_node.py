@@ -1,5 +1,6 @@
 """The live fusion node, alone in its own process, on a loopback link and on drivers' topics."""
 
+import itertools
 import math
 import random
 import socket
@@ -122,22 +123,21 @@ def test_a_looped_bag_clears_the_tracks_and_pictures_go_on(start_fusion, probe):
     clock, instruments = (probe.create_publisher(t.type, t.name, t.qos) for t in (topics.CLOCK, topics.INSTRUMENTS))
     start_fusion(live=True, use_sim_time=True)
 
-    def play(time_s, *lines):
-        now = Clock(clock=stamp(time_s))
-        repeating(probe, lambda: clock.publish(now), lambda: health and seconds(health[-1].header.stamp) == time_s)
-        if lines:
-            batch = Sentences(lines=[encode.rmc(time_s, 55, 11, 0, 0), *lines])
-            repeating(probe, lambda: instruments.publish(batch), lambda: health[-1].headings)
+    def play(from_s, lines, condition):
+        """The clock runs on, as a bag's does."""
+        times_s = itertools.count(from_s, 0.1)
 
-    play(100.0, encode.vdm_position(MMSI, *at(0, 900), 5, 180), encode.hdt(0))
-    play(101.0)
-    probe.until(lambda: pictures and len(pictures[-1].tracks) == 1)
-    play(100.0)
+        def tick():
+            time_s = next(times_s)
+            clock.publish(Clock(clock=stamp(time_s)))
+            instruments.publish(Sentences(lines=[encode.rmc(time_s, 55, 11, 0, 0), encode.hdt(0), *lines]))
+
+        repeating(probe, tick, condition)
+
+    play(1000.0, [encode.vdm_position(MMSI, *at(0, 900), 0, 180)], lambda: pictures and len(pictures[-1].tracks) == 1)
+    play(100.0, [], lambda: seconds(pictures[-1].header.stamp) < 1000)
+    assert not pictures[-1].tracks
     probe.until(lambda: health[-1].clock_jumps == 1)
-    play(100.0, encode.hdt(0))
-    play(101.0)
-    probe.until(lambda: not pictures[-1].tracks)
-    assert seconds(pictures[-1].header.stamp) == 101
 
 
 def test_a_distress_beacon_is_an_error_in_the_diagnostics(start_fusion, probe):

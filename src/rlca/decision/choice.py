@@ -32,7 +32,7 @@ DECISION_STATE = layout(
     "",
     hull=HULL,
     water="i8",
-    **dict.fromkeys(("throttle", "by_rudder", "has_guard", "is_blind"), "?"),
+    **dict.fromkeys(("throttle", "by_rudder", "has_guard", "is_blind", "in_fog"), "?"),
     inputs="i8",
     input_places=("i2", (seen.SIZE,)),
     output_of=("i1", (ACTIONS,)),

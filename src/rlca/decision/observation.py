@@ -2,7 +2,7 @@
 
 import math
 
-from rlca.colregs import roles, rule_8_action, rule_17_stand_on, rules
+from rlca.colregs import roles, rule_8_action, rule_17_stand_on, rule_19_visibility, rules
 from rlca.colregs.duties import ACTIONS, FOLLOW, KEEP, duty_weight
 from rlca.compiled import kernel
 from rlca.decision import features as seen
@@ -67,6 +67,8 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
         if not is_unruly:
             rules.judge_passes(duties, candidates, outcomes.passes, state.intent, own, track, encounter)
         miss, time_s = outcomes.passes.miss[FOLLOW], outcomes.passes.time_s[FOLLOW]
+        if state.in_fog and miss < IGNORED_DISTANCES and at_rest(track) < 1.0:
+            rule_19_visibility.bar_turns_before_a_role(duties, candidates, encounter)
         on_route = max(3.0 - miss, 0.0) * nearness_in_time(time_s, encounter.safe_distance_m / candidates.cruise_mps)
         _rank(outcomes, row, max(on_route, encounter.urgency) + exposure(outcomes, FOLLOW) - before)
         outcomes.is_troubled |= miss < _room_wanted(track, encounter, time_s)

@@ -36,6 +36,7 @@ def configure(states: Records | Record, settings: StackSettings) -> None:
     policy = settings.policy
     states["hull"], states["by_rudder"] = settings.vessel.hull(), policy.by_rudder
     states["has_guard"], states["is_blind"] = settings.guard and policy.avoids, not policy.avoids
+    states["in_fog"] = settings.conduct.visibility == "restricted"
     actions, places = policy.wiring
     outputs = np.full(ACTIONS, -1)
     outputs[actions] = range(len(actions))

@@ -103,6 +103,7 @@ def _begin(packed: PackedScenarios, world: WorldState, stack: StackState, traini
         conduct.ship_distance_m = _between(boat, 50.0, 500.0)
         conduct.sailing_distance_m = conduct.fishing_distance_m = _between(boat, 15.0, _WIDEST_DISTANCE_M)
         conduct.in_fog = uniform(boat) < 0.25
+    stack.decisions[slot].in_fog = watch.conduct.in_fog
     stack.decisions[slot].throttle = uniform(boat) >= variety.no_throttle
     passage, failed = int(uniform(boat) * len(packed.passages)), training.failed
     if failed[0] >= len(failed) // 8 and uniform(boat) < variety.failures:

@@ -21,7 +21,7 @@ float64 dcpa_sigma_m
 float64 safe_distance_m
 float64 risk  # The collision risk index, from 0 to 1.
 float64 urgency  # Which target matters most. It is above 1 for one that needs action soon.
-bool heeded  # Whether she is near enough, and well enough known, for the boat to act for her.
+bool heeded true  # Whether she is near enough, and well enough known, for the boat to act for her.
 
 # The safe distance is kept from a line, which starts at bow from her centre and runs aft by long, as to a tow.
 float64 bow_east_m

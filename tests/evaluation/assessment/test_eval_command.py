@@ -116,7 +116,7 @@ def test_bad_input_is_refused_before_any_sailing(capsys, tmp_path, monkeypatch, 
 
 
 def test_verdicts_agree_with_the_referee(capsys, shared, tmp_path):
-    sources = [shared / "scenarios/dnv/traffic_situation_07.json", "mixed:25", "turning:4", "harbour:1", "imazu"]
+    sources = [shared / "scenarios/dnv/traffic_situation_07.json", "mixed:25", "imazu"]  # It judges no others' duties.
     folders = ["--tracks", tmp_path / "tracks", "--save-scenarios", tmp_path / "scenarios", "--out", tmp_path]
     rlca_eval(capsys, *sources, "--policy", "vo", "--sensors", "realistic", "--no-guard", *folders)
     (tmp_path / "scenarios/traffic_situation_07.yaml").unlink()
