@@ -115,6 +115,11 @@ def test_she_gives_way_by_the_rules_to_a_launch_that_has_altered_once(policy):
     assert ranges_m.min() > 50
 
 
+def test_she_does_not_turn_away_from_her_goal_for_a_ship_that_comes_long_after_she_arrives(policy):
+    track, _ = sailed(policy, ship(-20, 1200, 180, 5, 7), 100)
+    assert not acting(track).any()
+
+
 def test_she_keeps_steerage_way_in_a_tide(policy):
     tide = {"current": {"towards_deg": 90, "speed_mps": 1.0}}
     track, ranges_m = sailed(policy, ship(2000, 900, 270, 5, 60), 2000, scenario=tide)

@@ -62,6 +62,7 @@ def give_way(duties: Record, candidates: Record, passes: Record, own: Record, tr
     is_settled = passes.miss[FOLLOW] > 2.0 and candidates.turn_s[FOLLOW] < min(
         encounter.tcpa_s, candidates.horizon_s[FOLLOW]
     )
+    is_settled |= own.time_s + candidates.horizon_s[FOLLOW] < encounter.act_by_s  # The voyage ends first.
     is_owed = owes_action(encounter, own.time_s) and not is_settled
     owed = weight * (0.3 + deadline(encounter, own.time_s, candidates.cruise_mps)) if is_owed else 0.0
     doubt = min(encounter.dcpa_sigma_m / encounter.safe_distance_m, 1.0)
