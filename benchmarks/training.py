@@ -100,11 +100,11 @@ def default() -> None:
             return model.q_net(torch.from_numpy(observations)).numpy()
 
     def carry_on(*_: object) -> bool:
+        theirs.start()  # At the first step, as for ours: drawing the scenarios is not timed.
         if 1 - theirs.left(budget_s) >= (len(theirs.evaluations) + 1) / THEIR_EVALUATIONS:
             theirs.evaluate(q_values)
         return len(theirs.evaluations) < THEIR_EVALUATIONS
 
-    theirs.start()
     model.learn(recipe.budget.steps, carry_on)
     theirs.report("Stable-Baselines3 DQN", model.num_timesteps)
     del model.replay_buffer
