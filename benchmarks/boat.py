@@ -1,6 +1,6 @@
-"""The boat graph as it ships, recorder included, against the rig with 20 targets.
+"""The boat graph as it ships, recorder included, against the rig, with a chart and 200 targets.
 
-./run python benchmarks/boat.py [--seconds N] [name:=value …]
+./run python benchmarks/boat.py [--scenario FILE] [--targets N] [--seconds N] [name:=value …]
 """
 
 import argparse
@@ -21,26 +21,27 @@ import psutil
 
 from rlca.simulation.rig.boat import Fault, Rig, TimedFault
 from rlca.simulation.rig.wiring import Wiring
-from rlca.simulation.scenario import OwnShip, Scenario, Target, Waypoint
+from rlca.simulation.scenario import Scenario, Target
+from rlca.simulation.scenarios import load_scenario
+from rlca.simulation.waters import with_chart
 from rlca.vessel.description import load_vessel
 
-TARGETS = 20
 
-
-def busy_water() -> Scenario:
-    random = np.random.default_rng(0)
+def busy_water(scenario: Scenario, count: int) -> Scenario:
+    """A scenario's chart and route, among targets that report every second and close from all round."""
+    random, own = np.random.default_rng(0), scenario.own
     targets = [
         Target(
             id=number,
-            east_m=(range_m := random.uniform(600, 2500)) * math.sin(bearing := random.uniform(-2, 2)),
-            north_m=range_m * math.cos(bearing),
+            east_m=own.east_m
+            + (range_m := random.uniform(400, 2500)) * math.sin(bearing := random.uniform(0, math.tau)),
+            north_m=own.north_m + range_m * math.cos(bearing),
             course_deg=(math.degrees(bearing) + random.uniform(150, 210)) % 360,
             speed_mps=random.uniform(2, 6),
         )
-        for number in range(1, TARGETS + 1)
+        for number in range(1, count + 1)
     ]
-    own = OwnShip(east_m=0, north_m=0, heading_deg=0, speed_mps=5.6)
-    return Scenario(own=own, route=[Waypoint(east_m=0, north_m=50_000)], targets=targets)
+    return scenario.model_copy(update={"targets": targets})
 
 
 def free_udp() -> str:
@@ -66,13 +67,17 @@ def name(process: psutil.Process) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scenario", default="harbour", help="whose chart and route to sail")
+    parser.add_argument("--targets", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=40, help="for how long to measure")
     parser.add_argument("arguments", nargs="*", help="more arguments for the graph")
     args = parser.parse_args()
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         # She runs straight on 3° of rudder, so that an order of zero is always the safe one.
-        rig = Rig(busy_water(), load_vessel("lanxin").model_copy(update={"rudder_offset_deg": 3}), utc_s=time.time())
+        vessel = load_vessel("lanxin").model_copy(update={"rudder_offset_deg": 3})
+        scenario = busy_water(with_chart(load_scenario(args.scenario), vessel), args.targets)
+        rig = Rig(scenario, vessel, utc_s=time.time())
         wiring = stack.enter_context(contextlib.closing(Wiring(rig, folder, free_udp(), free_udp())))
         orders: list[tuple[float, float, float]] = []  # When it came, when the last heading went, and the angle.
         wiring.on_order = lambda rudder_rad: orders.append((time.monotonic(), wiring.sent_s, rudder_rad))

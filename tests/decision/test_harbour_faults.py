@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 import shapely
-from stages import AMIDSHIPS, decider
+from stages import AMIDSHIPS, decider, sail
 
 from rlca.assessment.passages import passages
 from rlca.assessment.simulated_run import SimulatedRun
@@ -13,6 +13,7 @@ from rlca.assessment.timeline import timeline
 from rlca.decision.actions import ALTERATIONS
 from rlca.decision.policies.policy import Policy, load_policy
 from rlca.decision.settings import StackSettings
+from rlca.evaluation.scoring import score
 from rlca.navigation.area import Area
 from rlca.risk.assessor import Assessor
 from rlca.simulation.scenario import Scenario
@@ -142,3 +143,12 @@ def test_a_sluggish_hull_stays_inside_the_area_at_a_corner(throttle):
         assert area.contains(east, north)
         step(motion, vessel.hull(), autopilot.steer(own, decision.order, 0.1), decision.order["speed_mps"], 0, 0, 0.1)
     assert decision.arrived
+
+
+@pytest.mark.parametrize("speed_mps", [4.0, 5.0])
+def test_a_waypoint_astern_is_not_passed_by_turning_early_for_it(speed_mps):
+    corners = [(0, 300), (-50, 270), (0, 305), (500, 250)]
+    own = {"east_m": 0, "north_m": 0, "heading_deg": 0, "speed_mps": speed_mps}
+    scenario = Scenario(own=own, route=[{"east_m": east, "north_m": north} for east, north in corners], targets=[])
+    (voyage,) = sail([scenario], load_policy("default"), LANXIN)
+    assert score(scenario, voyage).faults == ()

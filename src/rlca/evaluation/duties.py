@@ -121,6 +121,8 @@ class Judge:
         shown_s, closest_s, to_port, crossed_s = conduct.passing(
             self._samples, ship.fixes, ship.safe_distance_m, encounter, act_by_s, self._terms
         )
+        if self._is_fixed and closest_s >= self._samples[-1]["time_s"]:
+            cut_s = closest_s  # The run ended before they passed, so what was still to do is not known.
         pressed_s, free_s = (never, never) if self._is_fixed else conduct.interruptions(self._moments, encounter)
         notice_s = self._reading.notice_s
         known_s, until_s = from_s and from_s + notice_s / 2, min(cut_s, pressed_s - notice_s)

@@ -33,6 +33,7 @@ over the ground at all.
 
 REACHED_M = 25.0  # Inside the 30 m that counts as arrival, with room for the fix's error.
 _GIVEN_UP_M = 50.0
+_BOUND_THERE_RAD = math.radians(20.0)
 _PATIENCE_S, _PROGRESS_M = 60.0, 10.0  # For so long a target may keep the boat from coming this much nearer a waypoint.
 _REJOIN_RAD = math.radians(8.0)  # Less than would read as a turn to port.
 _REJOIN_ALONE_RAD = math.radians(30.0)  # Nobody is there to read it, as after a false echo.
@@ -77,7 +78,9 @@ def follow_route(
         # A hull that turns widely starts early, but never so early that it would miss the waypoint.
         lead_m = radius_m * math.tan(0.5 * min(abs(wrap(guidance.next_yaw_rad - math.atan2(y_m, x_m))), 3.0))
         guidance.turn_m = clamp(lead_m, reached_m, math.sqrt(reached_m * (reached_m + 2.0 * radius_m)))
-        guidance.turn_m = leg.radius_m or guidance.turn_m
+        # That holds only if she is making for it. After a short leg she may not be yet.
+        off_rad = wrap(math.atan2(y_m, x_m) - math.atan2(own.v_north_mps, own.v_east_mps))
+        guidance.turn_m = leg.radius_m or (guidance.turn_m if abs(off_rad) < _BOUND_THERE_RAD else reached_m)
         if guidance.to_go_m < guidance.nearest_m - _PROGRESS_M:
             guidance.nearest_m, guidance.blocked_s = guidance.to_go_m, 0.0
         guidance.blocked_s += dt_s * _is_blocked(guidance, tracks, encounters)

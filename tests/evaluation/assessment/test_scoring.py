@@ -249,3 +249,10 @@ def test_in_fog_nobody_stands_on_and_no_turn_is_to_port(name, turn_deg, faults):
 def test_in_fog_no_turn_is_towards_a_vessel_abaft_the_beam(turn_deg, held):
     scenario = second_leg([(0, 1445, -1535), (600, -355, 3865)]).model_copy(update={"visibility": "restricted"})
     assert score(scenario, sail(scenario, (190, 250, turn_deg, 1))).targets[0].duties[TURN_IN_FOG] is held
+
+
+@pytest.mark.parametrize(("end_s", "faults"), [(30, set()), (125, {EARLY_ACTION})])
+def test_a_run_that_is_stopped_early_is_faulted_only_for_what_was_already_due(end_s, faults):
+    scenario = with_target("head_on", east_m=5.0)
+    stopped = SimpleNamespace(track=sail(scenario).track[:end_s], peers={})
+    assert set(score(scenario, stopped).faults) == {"not_arrived", *faults}
