@@ -206,10 +206,11 @@ def _stop_at_the_end(state: Record) -> None:
 
 @kernel
 def _news(encounters: Records) -> int:
-    """A number that changes when a target comes to be heeded, takes a role, or turns while she is near."""
+    """A number that changes when a target comes to be heeded, takes a role, or turns or steadies while she is near."""
     news = 0
     for encounter in encounters:
         if encounter.heeded:
             is_near = is_restless(encounter) and encounter.range_m < _NEWS_DISTANCES * encounter.safe_distance_m
-            news += encounter.id * (101 + 7 * encounter.role) + (int(encounter.turned_s) // 2 if is_near else 0)
+            turning = int(encounter.turned_s) // 2 + 3 * (encounter.turn_radps != 0.0)
+            news += encounter.id * (101 + 7 * encounter.role) + turning * is_near
     return news

@@ -23,6 +23,9 @@ ACTION_FEATURES = (
     "turn",  # From the present heading, and
     "offset",  # from the route: radians to starboard, halved.
     "slowing",
+    "lag",  # How long the boat takes to come to it, in tens of seconds.
+    "v_ahead",  # Its velocity through the water, along the route
+    "v_athwart",  # and to starboard of it, over the cruise speed.
 )
 OWN_FEATURES = (
     *("ahead", "athwart", "slowed", "following", "throttle", "lag", "arrival", "cruise"),
@@ -32,7 +35,15 @@ TARGET_FEATURES = (
     *("ahead", "athwart", "nearness", "v_ahead", "v_athwart", "route_miss", "route_urgency", "miss", "urgency"),
     *("doubt", "size", "turn_rate", "last_turn", "earlier_turn", "since_turn", "turn_chance"),
 )
-TARGETS = 4
+HER_FRAME = (
+    *("aspect_cos", "aspect_sin", "along", "across", "proximity", "speed", "imminence", "just_turned", "hull"),
+    *("own_along", "own_across", "own_turn", "reach", "route_cos", "route_sin", "side", "range", "run"),
+)
+"""More of each target, seen from her: along her course, and across it towards the `side` that the boat is on.
+`range` is in safe distances. So are her `run` and our `reach` at cruise speed, each in ten seconds."""
+TARGETS = 6
+
+FORMAT_2 = ACTION_FEATURES, OWN_FEATURES, (*TARGET_FEATURES[9:], *HER_FRAME)
 
 # Models of format 1 were also told what the rules make of each action and each target.
 _RULED_ACTION = ("wrong_side", "side_gap", "resume_gap", "shows_action", "action_owed", "port_turn", "breaks_hold")
@@ -43,12 +54,13 @@ FORMAT_1 = (
     (*OWN_FEATURES[:7], *_RULED_OWN, "cruise"),
     (*TARGET_FEATURES[:9], *_RULED_TARGET, "doubt", "size"),
 )
+FORMAT_1_TARGETS = 4
 
-_NAMES = ACTION_FEATURES + _RULED_ACTION, OWN_FEATURES + _RULED_OWN, TARGET_FEATURES + _RULED_TARGET
+_NAMES = ACTION_FEATURES + _RULED_ACTION, OWN_FEATURES + _RULED_OWN, TARGET_FEATURES + _RULED_TARGET + HER_FRAME
 ACTION_WIDTH, OWN_WIDTH, TARGET_WIDTH = map(len, _NAMES)
 CLOSENESS, DANGER, INTRUSION, RESUMED, EXPOSURE_SOON, EXPOSURE_LATER, CROWDING, CROSSES_AHEAD = range(8)
-SHORE_AHEAD, SHORE_BESIDE, DELAY, CHANGE, TURN, OFFSET, SLOWING = range(8, 15)
-WRONG_SIDE, SIDE_GAP, RESUME_GAP, SHOWS_ACTION, ACTION_OWED, PORT_TURN, BREAKS_HOLD = range(15, 22)
+SHORE_AHEAD, SHORE_BESIDE, DELAY, CHANGE, TURN, OFFSET, SLOWING, LAG, V_AHEAD, V_ATHWART = range(8, 18)
+WRONG_SIDE, SIDE_GAP, RESUME_GAP, SHOWS_ACTION, ACTION_OWED, PORT_TURN, BREAKS_HOLD = range(18, 25)
 OWN_START = ACTION_WIDTH * ACTIONS
 TARGETS_START = OWN_START + OWN_WIDTH
 SIZE = TARGETS_START + TARGETS * TARGET_WIDTH

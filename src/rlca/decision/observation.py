@@ -3,7 +3,7 @@
 import math
 
 from rlca.colregs import roles, rule_8_action, rule_17_stand_on, rule_19_visibility, rules
-from rlca.colregs.duties import ACTIONS, FOLLOW, KEEP, duty_weight
+from rlca.colregs.duties import ACTIONS, FOLLOW, KEEP
 from rlca.compiled import kernel
 from rlca.decision import features as seen
 from rlca.decision.actions import STOP, in_force
@@ -16,12 +16,12 @@ from rlca.decision.outcomes import (
     weigh_shore,
     weigh_turns,
 )
-from rlca.defaults import SAFE_DISTANCE_M
-from rlca.geometry import clamp, norm, time_to_cpa, wrap
+from rlca.decision.target_features import describe
+from rlca.geometry import clamp, norm, wrap
 from rlca.navigation.shore import OPEN_SEA, Shores
-from rlca.navigation.stationary_targets import at_rest, effective_miss, room_gain
+from rlca.navigation.stationary_targets import at_rest
 from rlca.risk.encounter import nearness_in_time, sigma_after
-from rlca.risk.prediction import NIMBLE_M, are_several_turning, is_erratic, is_restless, predict, turn_rate
+from rlca.risk.prediction import NIMBLE_M, are_several_turning, is_erratic, is_restless, predict
 from rlca.state import Floats, Record, Records, Role
 from rlca.vessel.heading_control import water_speed
 
@@ -108,6 +108,11 @@ def observe(state: Record, own: Record, tracks: Records, encounters: Records, ou
         add(outcomes, seen.TURN, action, 0.5 * wrap(own.yaw_rad - candidates.yaw_rad[action]) * (action != STOP))
         add(outcomes, seen.OFFSET, action, -0.5 * candidates.offset_rad[action])
         add(outcomes, seen.SLOWING, action, 1.0 - candidates.speed_share[action])
+        x_mps = candidates.v_east_mps[action] - own.drift_east_mps
+        y_mps = candidates.v_north_mps[action] - own.drift_north_mps
+        add(outcomes, seen.LAG, action, min(0.1 * candidates.lag_s[action], 4.0))
+        add(outcomes, seen.V_AHEAD, action, (x_mps * route_x + y_mps * route_y) / cruise_mps)
+        add(outcomes, seen.V_ATHWART, action, (x_mps * route_y - y_mps * route_x) / cruise_mps)
         add(outcomes, seen.WRONG_SIDE, action, duties.wrong_side[action])
         add(outcomes, seen.SHOWS_ACTION, action, duties.shows_action[action])
         add(outcomes, seen.ACTION_OWED, action, duties.action_owed[action])
@@ -139,7 +144,7 @@ def observe(state: Record, own: Record, tracks: Records, encounters: Records, ou
             for feature in range(seen.TARGET_WIDTH):
                 outcomes.values[start + feature] = 0.0
         else:
-            _describe(state, own, tracks[row], encounters[row], start)
+            describe(state, own, tracks[row], encounters[row], start)
     for place in range(state.inputs):
         out[place] = outcomes.values[state.input_places[place]]
 
@@ -162,55 +167,3 @@ def _rank(outcomes: Record, row: int, threat: float) -> None:
         if threat > outcomes.threat[rank]:
             outcomes.threat[rank], threat = threat, outcomes.threat[rank]
             outcomes.row[rank], row = row, outcomes.row[rank]
-
-
-@kernel
-def _passing(
-    x_m: float, y_m: float, vx_mps: float, vy_mps: float, track: Record, distance_m: float
-) -> tuple[float, float]:
-    """By how much she passes, from −2 to 2 and positive if she draws left, and in how many seconds."""
-    time_s = max(time_to_cpa(x_m, y_m, vx_mps, vy_mps), 0.0)
-    miss = effective_miss(norm(x_m + vx_mps * time_s, y_m + vy_mps * time_s) / distance_m, room_gain(track, distance_m))
-    return math.copysign(2.0 * miss / (2.0 + miss), x_m * vy_mps - y_m * vx_mps), time_s
-
-
-@kernel
-def _describe(state: Record, own: Record, track: Record, encounter: Record, start: int) -> None:
-    """One target's features, in a frame that points along the route."""
-    candidates, distance_m, role = state.candidates, encounter.safe_distance_m, encounter.role
-    cruise_mps, route_rad = candidates.cruise_mps, candidates.yaw_rad[FOLLOW]
-    route_x, route_y, tau_s = math.cos(route_rad), math.sin(route_rad), distance_m / cruise_mps
-    x_m, y_m, her_x, her_y = track.east_m - own.east_m, track.north_m - own.north_m, track.v_east_mps, track.v_north_mps
-    route_miss, route_s = _passing(
-        x_m, y_m, her_x - candidates.v_east_mps[FOLLOW], her_y - candidates.v_north_mps[FOLLOW], track, distance_m
-    )
-    now_miss, now_s = _passing(x_m, y_m, her_x - own.v_east_mps, her_y - own.v_north_mps, track, distance_m)
-    range_m, weight, owed = (
-        encounter.range_m + 1e-6,
-        duty_weight(encounter),
-        rule_8_action.owes_action(encounter, own.time_s),
-    )
-    values = (
-        (x_m * route_x + y_m * route_y) / range_m,
-        (x_m * route_y - y_m * route_x) / range_m,
-        8.0 / (3.0 + effective_miss(range_m / distance_m, room_gain(track, distance_m))),
-        clamp((her_x * route_x + her_y * route_y) / cruise_mps, -4.0, 4.0),
-        clamp((her_x * route_y - her_y * route_x) / cruise_mps, -4.0, 4.0),
-        route_miss,
-        2.0 * nearness_in_time(route_s, tau_s) * (route_s > 0.0),
-        now_miss,
-        2.0 * nearness_in_time(now_s, tau_s) * (now_s > 0.0),
-        min(encounter.dcpa_sigma_m / distance_m, 2.0),
-        0.5 * math.log(distance_m / SAFE_DISTANCE_M),
-        clamp(-10.0 * encounter.turn_radps, -2.0, 2.0),
-        clamp(-encounter.last_turn_rad, -2.0, 2.0),
-        clamp(-encounter.earlier_turn_rad, -2.0, 2.0),
-        40.0 / (20.0 + own.time_s - encounter.turned_s),
-        min(60.0 * turn_rate(encounter, track, own.time_s), 3.0),
-        weight * (roles.passes_astern(role) or roles.passes_to_port(role)),
-        weight * roles.stands_on(role),
-        weight * (0.3 + rule_8_action.deadline(encounter, own.time_s, cruise_mps)) if owed else 0.0,
-        encounter.shown_s / rule_8_action.APPARENT_FOR_S if owed else 0.0,
-    )
-    for feature in range(seen.TARGET_WIDTH):
-        state.outcomes.values[start + feature] = values[feature]

@@ -87,10 +87,14 @@ class Learner:
     def targets(self, batch: Batch) -> Tensor:
         """What each Q(s, a) should be."""
         with torch.no_grad():
+            if self._target_rule.double and not self._memo:
+                best = _best(self.online(batch.next_observations), batch.next_masks)
+                return batch.returns.addcmul(batch.discounts, _value_of(self.target, batch.next_observations, best))
             values = self._memo.values(batch) if self._memo else self.target(batch.next_observations)
             chooser = self.online(batch.next_observations) if self._target_rule.double else values
-            best = torch.where(batch.next_masks, chooser, -torch.inf).argmax(dim=1, keepdim=True)
-            return batch.returns.addcmul(batch.discounts, values.gather(1, best)[:, 0].float())
+            return batch.returns.addcmul(
+                batch.discounts, values.gather(1, _best(chooser, batch.next_masks))[:, 0].float()
+            )
 
     def tensors(self) -> dict[str, Tensor]:
         """Everything that learning has changed, flat, for a checkpoint."""
@@ -115,8 +119,8 @@ class Learner:
         # Autocast's cache would hand the weights cast for the target, without gradients, to the pass that needs them.
         with torch.autocast("cpu", torch.bfloat16, enabled=self.bfloat16, cache_enabled=False):
             targets = self.targets(batch)
-            values = self.online(batch.observations).gather(1, batch.actions[:, None])[:, 0]
-        loss = self._loss(values.float(), targets)
+            values = _value_of(self.online, batch.observations, batch.actions[:, None])
+        loss = self._loss(values, targets)
         self.optimiser.zero_grad()
         loss.backward()
         if self._settings.max_gradient_norm:
@@ -126,6 +130,17 @@ class Learner:
             self._loss_sum += loss
             if self._target_rule.update == "soft":
                 self._blend(self._target_weights, self._weights, None)
+
+
+def _best(values: Tensor, masks: Tensor) -> Tensor:
+    return torch.where(masks, values, -torch.inf).argmax(dim=1, keepdim=True)
+
+
+def _value_of(network: nn.Module, observations: Tensor, actions: Tensor) -> Tensor:
+    """One action's value in each row. A network may have a cheaper way to it than valuing them all."""
+    if hasattr(network, "value_of"):
+        return network.value_of(observations, actions)[:, 0].float()  # type: ignore[operator]
+    return network(observations).gather(1, actions)[:, 0].float()
 
 
 class _Memo:

@@ -1,7 +1,8 @@
 """The paper's Q-network, and the head that every network ends in.
 
 A recipe builds a network as `Network(settings, inputs, actions, dueling)`, with `Network.Settings` the form of its
-`network_settings`. It maps observations [batch, inputs] to Q-values [batch, actions].
+`network_settings`. It maps observations [batch, inputs] to Q-values [batch, actions]. It may also have
+`value_of(observations, actions [batch, 1])`, where one action is cheaper to value than all.
 """
 
 from itertools import pairwise

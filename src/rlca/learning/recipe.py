@@ -21,6 +21,7 @@ TASKS = {
 }
 NETWORKS = {
     "clearance": "rlca.learning.clearance_network:ClearanceNetwork",
+    "pairs": "rlca.learning.pair_network:PairNetwork",
     "mlp": "rlca.learning.network:Perceptron",
 }
 MAX_EXTENDS = 8

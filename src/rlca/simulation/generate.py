@@ -23,6 +23,7 @@ KINDS: dict[str, Callable[..., dict[str, Any]]] = {
     "anchorage": anchorage,
     "weekend": small_craft.weekend,
     "regatta": small_craft.regatta,
+    "close_quarters": small_craft.close_quarters,
     "swap": traffic.swap,
     "shore": shore,
     "coast": coast,

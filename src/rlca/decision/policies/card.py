@@ -84,11 +84,10 @@ class ModelCard(Document):
     @classmethod
     def for_clearance(cls, coverage: Coverage, version: int = FORMAT) -> Self:
         """The card of a model that orders alterations, with the usual inputs of that format version."""
-        usual = features.ACTION_FEATURES, features.OWN_FEATURES, features.TARGET_FEATURES
-        of_action, of_own, of_target = features.FORMAT_1 if version == 1 else usual
+        of_action, of_own, of_target = features.FORMAT_1 if version == 1 else features.FORMAT_2
         inputs = Observation(
             layout="clearance",
-            targets=features.TARGETS,
+            targets=features.FORMAT_1_TARGETS if version == 1 else features.TARGETS,
             action_features=of_action,
             own_features=of_own,
             target_features=of_target,

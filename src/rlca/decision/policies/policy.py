@@ -46,8 +46,7 @@ class Policy:
             return [], np.zeros(0, np.int16)
         if self.card and not self.by_rudder:
             return self.card.wiring()
-        usual = features.ACTION_FEATURES, features.OWN_FEATURES, features.TARGET_FEATURES
-        return list(range(ACTIONS)), features.places(range(ACTIONS), usual, features.TARGETS)
+        return list(range(ACTIONS)), features.places(range(ACTIONS), features.FORMAT_2, features.TARGETS)
 
     @property
     def inputs(self) -> int:

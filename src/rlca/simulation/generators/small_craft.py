@@ -32,6 +32,17 @@ def regatta(rng: Random) -> Fields:
     return _crowd(rng, rng.randint(5, 24), lambda: _yacht(rng, wind_rad))
 
 
+def close_quarters(rng: Random) -> Fields:
+    """Two minutes among four to seven craft that pass near and turn often, so that training meets rare dangers."""
+    wind_rad, yachts = rng.uniform(0, math.tau), rng.choice((0.1, 0.1, 0.8))
+
+    def draw_craft() -> _Craft:
+        *first, manoeuvres = rng.choices((_motor_boat, _yacht, _ferry), (1 - yachts, yachts, 0.04))[0](rng, wind_rad)
+        return *first, ((2 + 0.4 * run_s, *turn) for run_s, *turn in manoeuvres)
+
+    return _crowd(rng, rng.randint(4, 7), draw_craft, slow_share=0.7, scale=0.48)
+
+
 _Craft = tuple[Fields, float, float, float, Manoeuvres]
 """Her particulars, first course, first speed and rate of turn, and what she does."""
 
@@ -75,9 +86,11 @@ def _ferry(rng: Random, wind_rad: float) -> _Craft:
     )
 
 
-def _crowd(rng: Random, count: int, draw_craft: Callable[[], _Craft]) -> Fields:
-    own = draw_own(rng, 2.2, 3.0) if rng.random() < 0.45 else draw_own(rng, 3.0, 6.5)
-    duration_s, spread_m = rng.uniform(240, 360), rng.uniform(80, 260)
+def _crowd(
+    rng: Random, count: int, draw_craft: Callable[[], _Craft], slow_share: float = 0.45, scale: float = 1.0
+) -> Fields:
+    own = draw_own(rng, 2.2, 3.0) if rng.random() < slow_share else draw_own(rng, 3.0, 6.5)
+    duration_s, spread_m = scale * rng.uniform(240, 360), scale * rng.uniform(80, 260)
     goal, end_s = own.at(duration_s), time_limit_s(duration_s)
 
     def draw() -> Fields | None:
