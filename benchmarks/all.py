@@ -10,24 +10,26 @@ import time
 from pathlib import Path
 
 BENCHMARKS = {
+    # These go by the clock.
     "graph": [],
-    "evaluation": [],
-    "thresholds": [],
-    "peers": ["speed"],
-    "prediction": [],
-    "charts": [],
-    "limits": [],
-    "sensing": ["--full"],
-    "clutter": [],
-    "agreement": [],
     "boat": [],
-    "boat_day": [],
     "cosim": [],
-    "rough_sea": [],
-    "missions": ["--nmea", "2"],
-    "commissioning": [],
+    "evaluation": [],
     "recording": [],
     "reports": ["--long"],
+    "limits": [],
+    "sensing": ["--full"],
+    # These count CPU time or outcomes.
+    "peers": ["speed"],
+    "charts": [],
+    "thresholds": [],
+    "prediction": [],
+    "missions": ["--nmea", "2"],
+    "clutter": ["--runs", "6"],
+    "rough_sea": ["--count", "50"],
+    "agreement": ["50"],
+    "boat_day": ["--hours", "20"],
+    "commissioning": [],
     "training": [],
 }
 

@@ -6,8 +6,6 @@ task_settings:
   traffic:
     {close_quarters: 9000, weekend: 3500, regatta: 1300, mixed: 2500, helmsmen: 1500, convergent: 700, ships: 250,
      turning: 900, passage: 500, harbour: 700, anchorage: 400, shore: 600, coast: 200, survey: 50}
-  costs: {too_close: 1.8, near: 0.7, change: 0.006}
-  variety: {realistic: 0.25, failures: 0.05}
   held_out: {weekend: 400, regatta: 200, mixed: 200, harbour: 30}
 network: pairs
 boats: 256

@@ -35,15 +35,15 @@ _TRAINING_SEEDS = 2**33  # Above every seed that evaluation uses, so no training
 class Costs(Document):
     """What each thing costs."""
 
-    too_close: float = Field(default=0.7, ge=0, description="passing within the safe distance")
-    near: float = Field(default=0.5, ge=0, description="passing at it, falling to 0 at a comfortable distance")
+    too_close: float = Field(default=1.8, ge=0, description="passing within the safe distance")
+    near: float = Field(default=0.7, ge=0, description="passing at it, falling to 0 at a comfortable distance")
     comfort_distances: float = Field(default=1.5, gt=1, description="that distance, from a target at rest")
     comfort_s: float = Field(default=6.0, ge=0, description="and as far again as she runs in this time")
     wandering_distances: float = Field(default=1.5, ge=0, description="and this much more if she truly wanders")
     aground: float = Field(default=0.3, ge=0, description="a second within 4 m of the shore")
     breach: float = Field(default=0.03, ge=0, description="a decision that breaks a duty of the COLREGs")
     delay: float = Field(default=0.0033, ge=0, description="a second lost, on a passage of five minutes")
-    change: float = Field(default=0.01, ge=0, description="a new order")
+    change: float = Field(default=0.006, ge=0, description="a new order")
     guarded: float = Field(default=0.03, ge=0, description="an order that the guard had to give")
 
     @model_validator(mode="before")
@@ -59,7 +59,7 @@ class Costs(Document):
 class Variety(Document):
     """The share of episodes with each hardship. Other hulls scale the vessel's K, T and rudder rate within spans."""
 
-    realistic: float = Field(default=0.2, ge=0, le=1)
+    realistic: float = Field(default=0.25, ge=0, le=1)
     rough: float = Field(default=0.07, ge=0, le=1, description="a rough sea, with rough sensors")
     no_throttle: float = Field(default=0.12, ge=0, le=1)
     wider_distance: float = Field(default=0.15, ge=0, le=1, description="other distances, ranges and visibility")
@@ -70,7 +70,7 @@ class Variety(Document):
     rudder_lag_s: float = Field(default=0.6, ge=0)
     other_speed: float = Field(default=0.15, ge=0, le=1, description="the whole scenario runs slower or faster")
     speed_mps: Span = Field(default=(1.0, 10.0), description="widened to cover the vessel's own speeds")
-    failures: float = Field(default=0.1, ge=0, le=1, description="a passage on which a boat lately came too close")
+    failures: float = Field(default=0.05, ge=0, le=1, description="a passage on which a boat lately came too close")
 
 
 class ClearanceTask(Task):

@@ -75,7 +75,7 @@ class PairNetwork(nn.Module):
 
         if chosen is not None:
             values, actions = values.gather(1, chosen), actions.take_along_dim(chosen.unsqueeze(2), 1)
-        geometry = _geometry(her, *actions[:, :, LAG:].transpose(1, 2).split(1, 1))
+        geometry = pair_geometry(her, *actions[:, :, LAG:].transpose(1, 2).split(1, 1))
         hidden = self.pair_geometry(geometry.reshape(_PAIR_WIDTH, -1).T)
         hidden = hidden.reshape(-1, TARGETS, ACTIONS if chosen is None else 1, self.pair_geometry.out_features)
         pairs = self.pair(hidden.add_(self.pair_context(each).unsqueeze(2)).relu_()).squeeze(3)
@@ -85,7 +85,7 @@ class PairNetwork(nn.Module):
         return self.forward(observation, chosen)
 
 
-def _geometry(her: dict[str, Tensor], lag: Tensor, ahead: Tensor, athwart: Tensor) -> Tensor:
+def pair_geometry(her: dict[str, Tensor], lag: Tensor, ahead: Tensor, athwart: Tensor) -> Tensor:
     """Where the boat is in each target's frame once an action has taken hold, and how she then passes.
 
     The result is [feature, batch, target, action]. Lengths are safe distances, and times are tens of seconds.
