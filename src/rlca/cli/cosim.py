@@ -8,7 +8,7 @@ import os
 import sys
 
 from rlca.cli import options
-from rlca.helm.settings import BOAT_SAFE_DISTANCE_M, TRIAL_SPEED_MPS
+from rlca.helm.settings import BOAT_SAFE_DISTANCE_M
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,13 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--route", required=True, metavar="FILE", help="the route, such as a GPX file")
     parser.add_argument("--area", default="", metavar="FILE", help="the operating area, as GeoJSON")
     parser.add_argument("--chart", metavar="PATH", help="S-57 cells or GeoJSON; this or an area is needed to engage")
-    parser.add_argument(
-        "--speed",
-        type=options.within(float, 0.5, 50),
-        default=TRIAL_SPEED_MPS,
-        metavar="MPS",
-        help="the cruise speed (default: %(default)g)",
-    )
+    options.add_speed_argument(parser)
     options.add_survey_argument(parser)
     parser.add_argument("--at-end", choices=("hold", "stop"), default="hold", help="(default: %(default)s)")
     options.add_policy_arguments(parser)

@@ -56,6 +56,16 @@ def add_world_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_speed_argument(parser: Any) -> None:
+    parser.add_argument(
+        "--speed",
+        type=within(float, 0.5, 50),
+        default=defaults.TRIAL_SPEED_MPS,
+        metavar="MPS",
+        help="the cruise speed (default: %(default)s)",
+    )
+
+
 def add_survey_argument(parser: Any) -> None:
     parser.add_argument("--survey", action="store_true", help="run every leg of 100 m or more as a line, end to end")
 

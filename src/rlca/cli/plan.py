@@ -6,7 +6,6 @@ from pathlib import Path
 from rlca import defaults, wording
 from rlca.cli import options
 from rlca.errors import InputError
-from rlca.helm.settings import TRIAL_SPEED_MPS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,13 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--vessel", default=defaults.VESSEL, help="a vessel file, or %(default)s (assumed coefficients)"
     )
-    parser.add_argument(
-        "--speed",
-        type=options.within(float, 0.5, 50),
-        default=TRIAL_SPEED_MPS,
-        metavar="MPS",
-        help="the cruise speed (default: %(default)g)",
-    )
+    options.add_speed_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:
