@@ -11,4 +11,5 @@ POLICY = "default"
 SAFE_DISTANCE_M = 30.0
 """From a small craft, as in the paper: two domains of 15 m."""
 SCENARIO = "three_ships"
+TRIAL_SPEED_MPS = 2.5
 VESSEL = "lanxin"

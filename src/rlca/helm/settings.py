@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
+from rlca.defaults import TRIAL_SPEED_MPS
 from rlca.documents import Document
 from rlca.helm.gear.link import Takes
 
-TRIAL_SPEED_MPS = 2.5
 BOAT_SAFE_DISTANCE_M = 50.0
 SEND_PERIOD_S = 0.1
 MISSED_REPORTS_S = 4.5

@@ -7,7 +7,7 @@ from pydantic import Field
 from rlca import defaults
 from rlca.colregs.conduct import Conduct, Visibility
 from rlca.documents import Document
-from rlca.helm.settings import TRIAL_SPEED_MPS, HelmSettings
+from rlca.helm.settings import HelmSettings
 
 _SURVEY = "whether every leg of 100 m or more is a line, to be run from end to end"
 
@@ -65,7 +65,7 @@ class DecisionParameters(PolicyParameters, Visibility, Remembering):
     missions: bool = Field(True, description="whether a route may also come on the mission topic")
     area: str = Field("", description="a GeoJSON file with the operating area and any keep-out polygons")
     chart: str = Field("", description="an S-57 cell, a folder or zip of cells, or GeoJSON; it can serve as the area")
-    speed_mps: float = Field(TRIAL_SPEED_MPS, ge=0.5, le=50, description="the cruise speed along a route file")
+    speed_mps: float = Field(defaults.TRIAL_SPEED_MPS, ge=0.5, le=50, description="the cruise speed along a route file")
     autostart: bool = Field(True, description="whether to configure and activate without a lifecycle manager")
 
 
@@ -77,7 +77,7 @@ class HelmParameters(HelmSettings, Remembering):
 class GhostsParameters(VesselParameters):
     ghosts: str = Field(defaults.SCENARIO, description="the scenario whose ships are laid over the live traffic")
     speed_mps: float = Field(
-        TRIAL_SPEED_MPS, ge=0.5, le=50, description="the boat's; the ships' speeds are scaled to it"
+        defaults.TRIAL_SPEED_MPS, ge=0.5, le=50, description="the boat's; the ships' speeds are scaled to it"
     )
 
 
