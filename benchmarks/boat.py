@@ -61,7 +61,7 @@ def wait(condition: Callable[[], object]) -> float:
 
 
 def name(process: psutil.Process) -> str:
-    words = process.cmdline()
+    words = " ".join(process.cmdline()).split()
     return words[words.index("rlca_ros") + 1] if "rlca_ros" in words else "launcher"
 
 
@@ -137,13 +137,13 @@ def measure(processes: list[psutil.Process], orders: list[tuple[float, float, fl
     print(f"{'':10}{'% of a core':>12}{'PSS MB':>12}{'RSS MB':>12}{'growth MB':>12}")
     for label, row in {**rows, "all": sum(rows.values())}.items():
         print(f"{label:10}" + "".join(f"{value:12.1f}" for value in row))
-    # RSS counts a shared library once for each process, and PSS shares it with whatever else runs on this machine.
+    # RSS counts a shared page once for each process, and PSS shares a library with whatever else runs on this machine.
     maps = [each for process in processes for each in process.memory_maps()]
     libraries: dict[str, int] = {}
     for each in maps:
         libraries[each.path] = max(libraries.get(each.path, 0), each.rss - each.anonymous)
-    total_mb = (sum(each.anonymous for each in maps) + sum(libraries.values())) / 1e6
-    print(f"memory in all, with each library counted once: {total_mb:.0f} MB")
+    own = sum(min(each.pss, each.anonymous) for each in maps)
+    print(f"memory in all, with each shared page counted once: {(own + sum(libraries.values())) / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":

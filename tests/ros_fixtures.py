@@ -51,7 +51,7 @@ class Started(subprocess.Popen):
         """The processes of a graph's nodes, by name."""
         import psutil
 
-        commands = {child: child.cmdline() for child in psutil.Process(self.pid).children()}
+        commands = {child: " ".join(child.cmdline()).split() for child in psutil.Process(self.pid).children()}
         return {words[words.index("rlca_ros") + 1]: child for child, words in commands.items() if "rlca_ros" in words}
 
 

@@ -13,6 +13,7 @@
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
+  <exec_depend>python3-setproctitle</exec_depend>
   <exec_depend>rlca</exec_depend>
   <exec_depend>rlca_ros</exec_depend>
   <exec_depend>ros2launch</exec_depend>

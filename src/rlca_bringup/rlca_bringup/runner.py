@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from rlca.errors import InputError
 from rlca_bringup.graph import Graph
-from rlca_bringup.supervisor import supervise
 from rlca_ros import BAD_INPUT
 
 _SEPARATE = "--separate"
@@ -24,10 +23,12 @@ def main(name: str, words: Sequence[str]) -> int:
         print(f"rlca: {error}", file=sys.stderr)
         return BAD_INPUT
     os.environ.update(plan.environment)
+    # Only now, so that help and bad arguments are answered at once.
+    from rlca_bringup.supervisor import supervise
+    from rlca_ros.process import host
+
     if not graph.one_process or _SEPARATE in words:
         return supervise(plan)
-    from rlca_ros.process import host  # A supervisor has no use for rclpy's memory.
-
     return host({member: plan.ros_arguments(member) for member in plan.members})
 
 

@@ -1,13 +1,24 @@
-"""Runs a plan with a process for each node, where there is no `ros2 launch` to do it."""
+"""Runs a plan with a process for each node, where there is no `ros2 launch` to do it.
+
+Nodes are forked from this process. They then share the memory of their libraries, and one that dies is back sooner.
+"""
 
 import ctypes
+import gc
+import importlib
+import multiprocessing
+import os
 import signal
-import subprocess
 import sys
 import time
+from multiprocessing.process import BaseProcess
 
+from setproctitle import setproctitle
+
+from rlca.geometry import wrap
 from rlca_bringup.graph import RESPAWN_DELAY_S, Plan
 from rlca_ros import BAD_INPUT, CLOSING_S, STOP_SIGNALS
+from rlca_ros.process import host
 
 _PR_SET_PDEATHSIG = 1
 
@@ -16,11 +27,12 @@ def supervise(plan: Plan) -> int:
     """Run until a signal comes or a node ends that does not respawn. Returns the exit status."""
     awaited = {*STOP_SIGNALS, signal.SIGCHLD}
     signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
+    _load_shared(plan)
     children = {name: _spawn(plan, name) for name in plan.members}
     try:
         while signal.sigwait(awaited) == signal.SIGCHLD:
             for name, child in children.items():
-                status = child.poll()
+                status = child.exitcode
                 if status is None:
                     continue
                 if status not in (0, BAD_INPUT):
@@ -34,25 +46,33 @@ def supervise(plan: Plan) -> int:
         _stop(list(children.values()))
 
 
-def _spawn(plan: Plan, name: str) -> subprocess.Popen[bytes]:
-    prctl = ctypes.CDLL(None).prctl
+def _load_shared(plan: Plan) -> None:
+    for name, member in plan.members.items():
+        if member.respawn:
+            importlib.import_module(f"rlca_ros.{name}_node")
+    wrap(0.0)  # Numba loads most of itself at the first call of a kernel.
+    gc.freeze()  # A collection would write to every shared page, and so copy it.
 
-    def follow_parent() -> None:
-        prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+def _spawn(plan: Plan, name: str) -> BaseProcess:
+    def run() -> None:
+        setproctitle(f"rlca_ros {name}")
+        os.setpgid(0, 0)  # In a group of its own, a node hears of Ctrl-C only from us.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
+        sys.exit(host({name: plan.ros_arguments(name)}))
 
-    command = [sys.executable, "-P", "-m", "rlca_ros", name, *plan.ros_arguments(name)]
-    # In a group of its own, a node hears of Ctrl-C only from us, and never while it is still importing.
-    return subprocess.Popen(command, stdin=subprocess.DEVNULL, preexec_fn=follow_parent, process_group=0)
+    child = multiprocessing.get_context("fork").Process(target=run, name=name)
+    child.start()
+    return child
 
 
-def _stop(children: list[subprocess.Popen[bytes]]) -> None:
+def _stop(children: list[BaseProcess]) -> None:
     for child in children:
         child.terminate()
     deadline = time.monotonic() + CLOSING_S
     for child in children:
-        try:
-            child.wait(max(deadline - time.monotonic(), 0))
-        except subprocess.TimeoutExpired:
+        child.join(max(deadline - time.monotonic(), 0))
+        if child.is_alive():
             child.kill()
-            child.wait()
+            child.join()
