@@ -20,8 +20,6 @@ from rlca_bringup import graphs
 from rlca_ros.dds import loopback_environment
 from rlca_ros.parameters import Parameters
 
-RESPAWN_DELAY_S = 0.2
-
 
 class Arguments(Document):
     """The arguments that are no node's parameter. A graph subclasses this to add its own."""
@@ -48,6 +46,7 @@ class Member:
     """A switch among the graph's arguments that must be on."""
     respawn: bool = False
     """Whether to start it again when it dies. Otherwise its end is the graph's end."""
+    respawn_delay_s: float = 0.2
 
 
 @dataclass

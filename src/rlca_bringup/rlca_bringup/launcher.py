@@ -6,7 +6,7 @@ from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, GroupAction, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 
-from rlca_bringup.graph import RESPAWN_DELAY_S, Graph, Plan
+from rlca_bringup.graph import Graph, Plan
 from rlca_ros import BAD_INPUT, CLOSING_S
 
 
@@ -44,7 +44,7 @@ def _node(plan: Plan, name: str) -> Node:
         additional_env=plan.environment,
         output="screen",
         respawn=plan.members[name].respawn,
-        respawn_delay=RESPAWN_DELAY_S,
+        respawn_delay=plan.members[name].respawn_delay_s,
         sigterm_timeout=str(CLOSING_S),
         on_exit=on_exit,
     )

@@ -16,7 +16,7 @@ from multiprocessing.process import BaseProcess
 from setproctitle import setproctitle
 
 from rlca.geometry import wrap
-from rlca_bringup.graph import RESPAWN_DELAY_S, Plan
+from rlca_bringup.graph import Plan
 from rlca_ros import BAD_INPUT, CLOSING_S, STOP_SIGNALS
 from rlca_ros.process import host
 
@@ -39,8 +39,7 @@ def supervise(plan: Plan) -> int:
                     print(f"rlca: the {name} node died with status {status}", file=sys.stderr)
                 if status == BAD_INPUT or not plan.members[name].respawn:
                     return status if status >= 0 else 1
-                time.sleep(RESPAWN_DELAY_S)
-                children[name] = _spawn(plan, name)
+                children[name] = _spawn(plan, name, plan.members[name].respawn_delay_s)
         return 0
     finally:
         _stop(list(children.values()))
@@ -54,12 +53,13 @@ def _load_shared(plan: Plan) -> None:
     gc.freeze()  # A collection would write to every shared page, and so copy it.
 
 
-def _spawn(plan: Plan, name: str) -> BaseProcess:
+def _spawn(plan: Plan, name: str, delay_s: float = 0.0) -> BaseProcess:
     def run() -> None:
         setproctitle(f"rlca_ros {name}")
         os.setpgid(0, 0)  # In a group of its own, a node hears of Ctrl-C only from us.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
+        time.sleep(delay_s)  # Here, so that one node's wait never holds up another.
         sys.exit(host({name: plan.ros_arguments(name)}))
 
     child = multiprocessing.get_context("fork").Process(target=run, name=name)

@@ -21,6 +21,9 @@ from rlca_bringup.observers import RECORD, ConsoleArguments, console, recorder
 from rlca_ros import parameters
 from rlca_ros.dds import is_fast_dds
 
+_MISSED_S = 2.0
+"""A node that comes back has lost its tracks or roles. It stays away until the helm has missed it, and said so."""
+
 
 class BoatArguments(ConsoleArguments):
     record: bool = Field(True, description=RECORD)
@@ -111,6 +114,7 @@ GRAPH = Graph(
             ("nmea", "own_mmsi", "variation_deg", "fix_topic", "velocity_topic", "imu_topic", "imu_magnetic", "tf"),
             {"sensors": "realistic", "live": True, "fix_topic": ""},
             respawn=True,
+            respawn_delay_s=_MISSED_S,
         ),
         Member(
             "risk",
@@ -118,6 +122,7 @@ GRAPH = Graph(
             ("safe_distance_m", *CONDUCT_ARGUMENTS),
             {"safe_distance_m": BOAT_SAFE_DISTANCE_M},
             respawn=True,
+            respawn_delay_s=_MISSED_S,
         ),
         # A played bag could hold a mission, so routes come only from files.
         Member(
@@ -126,6 +131,7 @@ GRAPH = Graph(
             ("route", "survey", "at_end", "area", "chart", "policy"),
             {"missions": False, "has_helm": True},
             respawn=True,
+            respawn_delay_s=_MISSED_S,
         ),
         Member("ghosts", parameters.GhostsParameters, when="ghosts", respawn=True),
         Member("markers", parameters.Parameters, when="markers", respawn=True),
