@@ -10,6 +10,7 @@ import pytest
 from rlca.colregs.conduct import Conduct
 from rlca.decision.policies.policy import load_policy
 from rlca.decision.settings import StackSettings
+from rlca.evaluation.scoring import score
 from rlca.simulation.fleet import sail
 from rlca.simulation.scenario import Scenario
 from rlca.units import NAUTICAL_MILE_M
@@ -77,16 +78,18 @@ def test_she_stands_on_for_a_large_ship_until_four_miles(policy):
     assert ranges_m.min() > 625
 
 
-def test_she_does_not_turn_to_port_for_a_ship_that_is_nearly_head_on(policy):
-    track, ranges_m = sailed(policy, ship(155, 3000, 180, 5, 60))
+@pytest.mark.parametrize("east_m", [155, 165, 180])
+def test_she_does_not_turn_to_port_for_a_ship_that_is_nearly_head_on(policy, east_m):
+    track, ranges_m = sailed(policy, ship(east_m, 3000, 180, 5, 60))
     assert track[:, 1].min() > -1
     assert ranges_m.min() > 145
 
 
-def test_she_does_not_flip_sides_when_a_ferry_turns_across_her(policy):
-    points, course_deg = [(0, -250 + 2400j), (210, -250 + 930j)], 180
+@pytest.mark.parametrize(("east_m", "north_m"), [(-250, 930), (-270, 1100), (260, 1110), (310, 980)])
+def test_she_waits_for_a_ferry_to_finish_her_turn_and_does_not_flip_sides(policy, east_m, north_m):
+    points, course_deg = [(0, complex(east_m, north_m + 1470)), (210, complex(east_m, north_m))], 180
     for _ in range(6):
-        course_deg -= 9
+        course_deg += math.copysign(9, east_m)
         points.append((points[-1][0] + 2, points[-1][1] + 14 * np.exp(1j * math.radians(90 - course_deg))))
     points.append((2000, points[-1][1] + 7 * 1778 * np.exp(1j * math.radians(90 - course_deg))))
     track, ranges_m = sailed(policy, {"length_m": 50, "track": [(t, p.real, p.imag) for t, p in points]})
@@ -124,7 +127,20 @@ def test_she_keeps_steerage_way_in_a_tide(policy):
     tide = {"current": {"towards_deg": 90, "speed_mps": 1.0}}
     track, ranges_m = sailed(policy, ship(2000, 900, 270, 5, 60), 2000, scenario=tide)
     assert track[:, 4].min() > 0.79
+    assert track[:, 1].min() > -1.5  # Heading up for a speed that she does not yet have would take her to port.
     assert ranges_m.min() > 145
+
+
+def test_slowing_and_gathering_way_across_a_tide_is_no_turn_to_port(policy):
+    scenario = Scenario(
+        own={"east_m": 0, "north_m": 0, "heading_deg": 334, "speed_mps": 2.5},
+        route=[{"east_m": 0, "north_m": 2000}],
+        current={"towards_deg": 90, "speed_mps": 1.1},
+        targets=[{"id": 1, **ship(2100, 950, 270, 5, 50)}, {"id": 2, **ship(-2500, 1100, 90, 5, 50)}],
+    )
+    verdict = score(scenario, sail([scenario], StackSettings(load_vessel("lanxin"), load_policy(policy)))[0])
+    assert verdict.duties
+    assert verdict.faults == ()
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ DUTIES = layout(
 course and speed for `hold_s` more, for the target in row `holds_for`."""
 
 _LESSER_DUTY = 0.3
+_HER_DOING_S = 20.0
 _PORT_TURN_RAD = math.radians(6.0)
 
 
@@ -37,6 +38,8 @@ def duty_weight(encounter: Record) -> float:
 def bar_turn(duties: Record, candidates: Record, encounter: Record, to_port: bool) -> None:
     """Bar every heading that is to one side of both the route and our heading when the role was taken."""
     route_rad, weight, sign = candidates.yaw_rad[FOLLOW], duty_weight(encounter), 1.0 if to_port else -1.0
+    if encounter.provoked and encounter.turned_s > encounter.opening_s - _HER_DOING_S:
+        weight = 1.0  # It was her turn that brought the risk, although we had begun to slow for it.
     opening_rad = route_rad if encounter.role == Role.NONE else encounter.opening_yaw_rad
     for action in range(ACTIONS):
         yaw_rad = candidates.yaw_rad[action]

@@ -9,7 +9,6 @@ from rlca.geometry import norm
 from rlca.state import Record, Role
 
 _SETTLED_VELOCITY_MPS = 0.4
-_NEARLY_AHEAD_RAD = math.radians(22.5)
 _NEARLY_RECIPROCAL = -math.cos(math.radians(20.0))
 _NEAR_DISTANCES = 2.0
 
@@ -39,5 +38,4 @@ def _is_in_doubt(own: Record, track: Record, encounter: Record) -> bool:
     speed_mps = norm(track.v_east_mps, track.v_north_mps)
     along = (track.v_east_mps * math.cos(own.yaw_rad) + track.v_north_mps * math.sin(own.yaw_rad)) / (speed_mps + 1e-9)
     is_meeting = speed_mps >= roles.UNDER_WAY_MPS and along < _NEARLY_RECIPROCAL
-    is_near = encounter.dcpa_m < _NEAR_DISTANCES * encounter.safe_distance_m
-    return is_meeting and is_near and abs(encounter.bearing_rad) < _NEARLY_AHEAD_RAD
+    return is_meeting and encounter.dcpa_m < _NEAR_DISTANCES * encounter.safe_distance_m

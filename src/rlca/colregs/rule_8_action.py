@@ -5,7 +5,7 @@ import math
 from rlca.colregs import roles
 from rlca.colregs.duties import ACTIONS, FOLLOW, KEEP, duty_weight
 from rlca.compiled import kernel
-from rlca.geometry import closest_within, nearest_offset, norm, wrap
+from rlca.geometry import clamp, closest_within, nearest_offset, norm, wrap
 from rlca.state import Floats, Record
 
 APPARENT_FOR_S = 22.0
@@ -15,6 +15,8 @@ _APPARENT_TURN_RAD = math.radians(34.0)
 _APPARENT_SLOWING = 0.45
 _NOTICE_S, _NOTICE_TIMES = 30.0, 2.0  # The action starts this long before it must have been seen.
 _LATE, _UNCLEAR, _FLIP, _SMALL_STEP = 0.6, 0.7, 1.5, 0.15
+_IN_VAIN, _MOST_IN_VAIN = 8.0, 2.0  # Missing the safe distance by a little is as bad as a turn to port.
+_SWING_DISTANCES = 0.08  # For each radian.
 _CORNERED, _UNASSESSED = 2.5, 0.4
 _UNFINISHED, _DONE_DISTANCES, _HYSTERESIS = 0.2, 1.3, 0.15
 _PATIENCE_S, _PATIENCE_PACES = 60.0, 10.0
@@ -89,10 +91,31 @@ def give_way(duties: Record, candidates: Record, passes: Record, own: Record, tr
 
 
 @kernel
-def take_time(duties: Record, candidates: Record) -> None:
-    """Rule 8(e): until a ship has finished her turn, neither side is known to be right. The boat slows, if anything."""
+def pass_clear(duties: Record, candidates: Record, passes: Record, own: Record, encounter: Record) -> None:
+    """Rules 8(d) and 17(b): a late action must pass clear, or as nearly as can be. A lesser one needs a second."""
+    is_late = own.time_s >= encounter.act_by_s and roles.stands_on(encounter.role)
+    if is_late or (encounter.provoked and roles.gives_way(encounter.role) and is_due(encounter, own.time_s)):
+        for action in range(ACTIONS):
+            # A long turn is wider than it is reckoned to be.
+            wanted = roles.CLEAR_DISTANCES + _SWING_DISTANCES * abs(candidates.offset_rad[action]) * (action != KEEP)
+            duties.breach[action] += clamp(_IN_VAIN * (wanted - passes.miss[action]), 0.0, _MOST_IN_VAIN)
+
+
+@kernel
+def take_time(duties: Record, candidates: Record, least_miss: Floats, throttle: bool) -> None:
+    """Rule 8(e): until a ship has finished her turn, neither side is known to be right. The boat slows, if anything.
+
+    If no speed is sure to pass clear, she takes the one that leaves most room. With no throttle, she may instead turn
+    well clear to starboard.
+    """
+    most = 0.0
     for action in range(ACTIONS):
-        duties.breach[action] += _UNASSESSED * (candidates.offset_rad[action] != 0.0)
+        most = max(most, least_miss[action] * (candidates.offset_rad[action] == 0.0))
+    for action in range(ACTIONS):
+        is_tight = least_miss[action] < min(most - _HYSTERESIS, roles.CLEAR_DISTANCES)
+        offset_rad = candidates.offset_rad[action]
+        is_hasty = offset_rad > 0.0 or (offset_rad < 0.0 and (throttle or least_miss[action] < _DONE_DISTANCES))
+        duties.breach[action] += _UNASSESSED * is_hasty + _UNFINISHED * (is_tight and offset_rad == 0.0)
 
 
 @kernel

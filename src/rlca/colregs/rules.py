@@ -24,6 +24,7 @@ def judge_passes(
 ) -> None:
     """What the rules say of the way that each candidate would pass a target that the boat heeds."""
     rule_8_action.give_way(duties, candidates, passes, own, track, encounter)
+    rule_8_action.pass_clear(duties, candidates, passes, own, encounter)
     if encounter.provoked:
         return
     weight, is_due = duty_weight(encounter), rule_8_action.is_due(encounter, own.time_s)

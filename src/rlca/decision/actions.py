@@ -81,7 +81,8 @@ def lay_out(state: Record, own: Record) -> None:
         new_mps = expected_speed(intent, ordered_mps, cruise_mps)
         if is_along:
             yaw_rad, x, y = _heading_for(guidance.course_rad, course_x, course_y, set_mps, new_mps)
-            if guidance.holds_line:  # The crab angle follows her speed as it changes, or she would swerve off the line.
+            # The crab angle follows her speed as it changes, or she would swerve, and be seen to turn.
+            if guidance.holds_line or share < 1.0:
                 soon_mps = speed_mps + _CRAB_AHEAD * (new_mps - speed_mps)
                 yaw_rad = _heading_for(guidance.course_rad, course_x, course_y, set_mps, soon_mps)[0]
         elif action == KEEP:

@@ -21,7 +21,7 @@ from rlca.geometry import clamp, norm, wrap
 from rlca.navigation.shore import OPEN_SEA, Shores
 from rlca.navigation.stationary_targets import at_rest
 from rlca.risk.encounter import nearness_in_time, sigma_after
-from rlca.risk.prediction import NIMBLE_M, are_several_turning, is_erratic, is_restless, predict
+from rlca.risk.prediction import NIMBLE_M, are_several_turning, is_erratic, is_restless, predict, slowness
 from rlca.state import Floats, Record, Records, Role
 from rlca.vessel.heading_control import water_speed
 
@@ -73,14 +73,19 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
         _rank(outcomes, row, max(on_route, encounter.urgency) + exposure(outcomes, FOLLOW) - before)
         outcomes.is_troubled |= miss < _room_wanted(track, encounter, time_s)
         is_watched |= at_rest(track) < 1.0 and (miss < IGNORED_DISTANCES or encounter.role != Role.NONE)
-        is_turning |= encounter.turn_radps != 0.0 and miss < _NEAR_DISTANCES and time_s < _RESTLESS_S
+        if encounter.turn_radps != 0.0:
+            # A ship's turn is slow and long, and which side she will pass on is not known until its end.
+            is_ship = track.length_m >= NIMBLE_M and time_s < _RESTLESS_S * slowness(track)
+            is_turning |= (is_ship and miss < IGNORED_DISTANCES) or (
+                state.throttle and miss < _NEAR_DISTANCES and time_s < _RESTLESS_S
+            )
         opening_s = min(opening_s, encounter.opening_s if encounter.role != Role.NONE else math.inf)
         outcomes.restless += encounter.turns * (is_unruly and gap_m < closing_mps * _RESTLESS_S)
 
     duties.hold_s = 0.0
     if outcomes.restless == 0.0:  # Among erratic craft the boat must be free to dodge.
-        if is_turning and state.throttle and state.intent.following:
-            rule_8_action.take_time(duties, candidates)
+        if is_turning and state.intent.following:
+            rule_8_action.take_time(duties, candidates, outcomes.least_miss, state.throttle)
         else:
             rule_8_action.keep_it_plain(duties, candidates, outcomes.least_miss, state.intent, is_watched, opening_s)
         if in_force(state.intent) == FOLLOW:

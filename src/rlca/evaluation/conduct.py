@@ -7,6 +7,8 @@ from rlca.evaluation.encounters import SAMPLES_A_MOMENT, route_heading_deg
 from rlca.evaluation.sampling import SAMPLE_S, approach, motion, square
 from rlca.state import Floats, Record, Records
 
+_CRAB_SAMPLES = round(5.0 / SAMPLE_S)
+
 
 @kernel
 def _span(samples: Records, encounter: Record) -> tuple[int, int]:
@@ -30,10 +32,12 @@ def alterations(
             change_s = min(change_s, now.time_s)
         if abs(turned_deg) > terms.port_turn_deg and now.time_s < (port_s if turned_deg < 0 else starboard_s):
             leg = legs[moments[index // SAMPLES_A_MOMENT].leg]
-            off_deg = now.heading_deg - route_heading_deg(now, leg, now.speed_mps)
-            if turned_deg < 0 and off_deg < -terms.port_turn_deg:
+            # Across a current, the route's heading changes with her speed, and she takes a moment to follow it.
+            lately_mps = samples[max(index - _CRAB_SAMPLES, 0)].speed_mps
+            route_deg = route_heading_deg(now, leg, now.speed_mps), route_heading_deg(now, leg, lately_mps)
+            if turned_deg < 0 and now.heading_deg < min(route_deg) - terms.port_turn_deg:
                 port_s = now.time_s
-            elif turned_deg > 0 and off_deg > terms.port_turn_deg:
+            elif turned_deg > 0 and now.heading_deg > max(route_deg) + terms.port_turn_deg:
                 starboard_s = now.time_s
     return change_s, port_s, starboard_s
 
