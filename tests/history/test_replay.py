@@ -67,12 +67,12 @@ def test_bad_input_is_refused_and_nothing_is_lost(tmp_path, capsys):
     [
         # Vessels that never gave a position are no targets: 1 in the first log, 8 and 5 in the shore feeds.
         # The Danish feed has one more, a station that sends position reports as VDO.
-        ("avnav_20130801.nmea", "99 AIS vessels, 1 aids", (231141000, "09:49:3", 664)),
-        ("avnav_20160815.nmea", "102 AIS vessels, 3 aids", (244615899, "12:10:", 49)),
-        ("dma_shore_stream.nmea", "1,390 AIS vessels, 22 aids", None),
+        ("avnav_20130801.nmea", "99 AIS vessels, 1 navigation aid", (231141000, "09:49:3", 664)),
+        ("avnav_20160815.nmea", "102 AIS vessels, 3 navigation aids", (244615899, "12:10:", 49)),
+        ("dma_shore_stream.nmea", "1,390 AIS vessels, 22 navigation aids", None),
         ("kystverket_tagblocks.nm4", "743 AIS vessels", None),
-        ("signalk_gofree_merrimac.nmea", "162 AIS vessels, 3 aids", None),
-        ("gpsd_saab_r4.nmea", "1 AIS vessels", None),
+        ("signalk_gofree_merrimac.nmea", "162 AIS vessels, 3 navigation aids", None),
+        ("gpsd_saab_r4.nmea", "1 AIS vessel.", None),
         ("marulc_rudder.nmea", "no targets", None),
     ],
 )

@@ -187,9 +187,9 @@ def print_encounters(book: Logbook, aid_mmsis: Iterable[int] = ()) -> None:
     aids = len(mmsis.intersection(aid_mmsis))
     plots = sum(identity.mmsi is None for identity in known)
     beacons = sum(mmsi // 1_000_000 in BEACONS for mmsi in mmsis)
-    others = (aids, "aids to navigation"), (beacons, "distress beacons"), (plots, "radar targets")
-    counts = (len(mmsis) - aids - beacons, "AIS vessels"), *others
-    targets = ", ".join(f"{count:,} {what}" for count, what in counts if count) or "no targets"
+    others = (aids, "navigation aid"), (beacons, "distress beacon"), (plots, "radar target")
+    counts = (len(mmsis) - aids - beacons, "AIS vessel"), *others
+    targets = ", ".join(wording.count(count, what) for count, what in counts if count) or "no targets"
     print(f"{wording.printable(book.title)}: {wording.duration(entries['elapsed_s'][-1])}, {targets}.")
     ranked = passages(book)
     judged = [each for each in ranked if each.is_measured]

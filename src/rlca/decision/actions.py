@@ -109,7 +109,8 @@ def lay_out(state: Record, own: Record) -> None:
             candidates.v_east_mps[action] += closing_mps * course_y
             candidates.v_north_mps[action] -= closing_mps * course_x
         horizon_s = goal_s + (_STAYING_S if guidance.stays else 0.0 if guidance.last_leg else _LEAST_HORIZON_S)
-        candidates.horizon_s[action] = horizon_s if is_along else max(horizon_s, _LEAST_HORIZON_S)
+        onward_s = min(guidance.onward_m / ground_mps, _LONGEST_HORIZON_S)
+        candidates.horizon_s[action] = horizon_s + onward_s if is_along else max(horizon_s, _LEAST_HORIZON_S)
         candidates.turn_s[action] = goal_s if is_along else candidates.horizon_s[action]
         candidates.next_east_mps[action], candidates.next_north_mps[action] = ground_mps * next_x, ground_mps * next_y
         candidates.possible[action] = not intent.following if action == KEEP else state.throttle or share == 1.0

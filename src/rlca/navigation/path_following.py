@@ -44,7 +44,7 @@ def follow_path(
     if is_new:
         start_path(path)
         path.goal_east_m, path.goal_north_m, path.review_s = guidance.goal_east_m, guidance.goal_north_m, -math.inf
-    beyond_m = 0.0
+    beyond_m = guidance.onward_m = 0.0
     if state.water != OPEN_SEA and not guidance.arrived and guidance.activity == Activity.TRANSIT:
         _keep_planned(state, own, tracks, encounters, shores, planning)
         beyond_m = _guide(path, guidance, own)
@@ -176,4 +176,5 @@ def _guide(path: Record, guidance: Record, own: Record) -> float:
     guidance.next_yaw_rad, guidance.turn_m = _turn_ahead(path, own)
     guidance.last_leg, guidance.leg_yaw_rad = False, guidance.course_rad
     corner = path.points[path.next]
-    return path.beyond_m[path.next] + norm(corner[0] - path.aim_east_m, corner[1] - path.aim_north_m)
+    guidance.onward_m = norm(corner[0] - path.aim_east_m, corner[1] - path.aim_north_m)
+    return path.beyond_m[path.next] + guidance.onward_m
