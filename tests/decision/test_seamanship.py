@@ -13,6 +13,8 @@ from rlca.decision.settings import StackSettings
 from rlca.evaluation.scoring import score
 from rlca.simulation.fleet import sail
 from rlca.simulation.scenario import Scenario
+from rlca.simulation.scenarios import load_scenario
+from rlca.simulation.waters import with_chart
 from rlca.units import NAUTICAL_MILE_M
 from rlca.vessel.description import load_vessel
 
@@ -121,6 +123,14 @@ def test_she_gives_way_by_the_rules_to_a_launch_that_has_altered_once(policy):
 def test_she_does_not_turn_away_from_her_goal_for_a_ship_that_comes_long_after_she_arrives(policy):
     track, _ = sailed(policy, ship(-20, 1200, 180, 5, 7), 100)
     assert not acting(track).any()
+
+
+def test_off_a_planned_way_she_holds_her_alteration_for_a_ferry_that_she_would_meet_two_bends_on(policy):
+    vessel = load_vessel("lanxin")
+    track = sail([with_chart(load_scenario("harbour"), vessel)], StackSettings(vessel, load_policy(policy)))[0].track
+    spells_s = [len(list(spell)) for is_off, spell in itertools.groupby(track[:150, 3] % 360 > 180) if is_off]
+    assert len(spells_s) == 1
+    assert spells_s[0] > 45
 
 
 def test_she_keeps_steerage_way_in_a_tide(policy):

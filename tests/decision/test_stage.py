@@ -215,3 +215,10 @@ def test_an_order_names_the_ship_that_it_serves_not_one_that_we_still_stand_on_f
     _, decisions = sail(load_policy("vo"), [(3000, 0)], tracks, 50)
     first = next(decision for decision in decisions if decision.action != FOLLOW)
     assert (first.target_id, first.reason.split(",")[0]) == (12, "give way")
+
+
+def test_a_forced_turn_to_port_does_not_cite_the_rule_that_forbids_it():
+    # A 100 m ship, nearly head-on and 32 s away, will pass 45 m to starboard. There is no time to cross her bow.
+    decision = decide(load_policy("vo"), ships((450, -45, -9, 0), length_m=100))
+    assert "to port" in decision.reason
+    assert decision.rule == "2(b)"

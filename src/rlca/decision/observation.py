@@ -12,6 +12,7 @@ from rlca.decision.outcomes import (
     add,
     exposure,
     follow_the_water,
+    weigh_onward,
     weigh_passes,
     weigh_shore,
     weigh_turns,
@@ -60,6 +61,8 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
         before = exposure(outcomes, FOLLOW)
         predict(outcomes.paths, encounter, track, own.time_s)
         weigh_passes(state, own, track, encounter)
+        if state.guidance.onward_m > 0.0 and at_rest(track) == 0.0:
+            weigh_onward(state, own, track, encounter)
         if outcomes.paths.weight < 1.0:
             if state.water != OPEN_SEA and gap_m < 2.0 * closing_mps * _RESTLESS_S:
                 follow_the_water(state, track, shores)

@@ -10,7 +10,7 @@ from rlca.colregs import roles
 from rlca.colregs.duties import ACTIONS, DUTIES, FOLLOW, PASSES, duty_weight
 from rlca.compiled import kernel
 from rlca.decision import features as seen
-from rlca.geometry import clamp, closest_within, nearest_part, norm
+from rlca.geometry import clamp, closest_within, nearest_offset, nearest_part, norm
 from rlca.navigation.shore import OPEN_SEA, Shores, clearance_at, free_run
 from rlca.navigation.stationary_targets import at_rest, effective_miss, room_gain
 from rlca.risk.encounter import nearness_in_time
@@ -40,6 +40,7 @@ _PRESSED_S, _PRESSED_TIMES = 15.0, 3.5
 _RESUME_TIMES = 5.0
 _DODGING_S = 20.0  # After a target's turn, the boat needs about this long to get out of the way.
 _SHORE_SIGHT_S = 90.0
+_ONWARD_S = 60.0
 _FOLLOWS_WATER = 0.1  # What is left of the weight of a path that runs aground.
 
 
@@ -188,6 +189,30 @@ def weigh_passes(state: Record, own: Record, track: Record, encounter: Record) -
         worst(outcomes, seen.CROSSES_AHEAD, action, (1.0 - rest) * 8.0 / (4.0 + ahead))
         worst(outcomes, seen.SIDE_GAP, action, sided * clamp(1.5 + (miss if side < 0.0 else -miss), 0.0, 6.0) / 3.0)
         worst(outcomes, seen.RESUME_GAP, action, clamp(2.0 + (resumed if resumed_wrong else -resumed), 0.0, 6.0) / 3.0)
+
+
+@kernel
+def weigh_onward(state: Record, own: Record, track: Record, encounter: Record) -> None:
+    """How the route passes her beyond the leg that the boat is joining. Unseen, that would end an action too soon."""
+    guidance, paths, speed_mps = state.guidance, state.outcomes.paths, state.candidates.cruise_mps
+    time_s = (guidance.to_go_m + guidance.onward_m) / speed_mps
+    x_m = (
+        track.east_m
+        + paths.v_east_mps * time_s
+        - guidance.goal_east_m
+        - guidance.onward_m * math.cos(guidance.next_yaw_rad)
+    )
+    y_m = (
+        track.north_m
+        + paths.v_north_mps * time_s
+        - guidance.goal_north_m
+        - guidance.onward_m * math.sin(guidance.next_yaw_rad)
+    )
+    vx_mps = paths.v_east_mps - speed_mps * math.cos(guidance.onward_yaw_rad)
+    vy_mps = paths.v_north_mps - speed_mps * math.sin(guidance.onward_yaw_rad)
+    x_m, y_m = nearest_offset(encounter, x_m, y_m, vx_mps, vy_mps, _ONWARD_S)
+    miss = closest_within(x_m, y_m, vx_mps, vy_mps, _ONWARD_S)[0] / encounter.safe_distance_m
+    state.outcomes.least_miss[FOLLOW] = min(state.outcomes.least_miss[FOLLOW], miss)
 
 
 @kernel

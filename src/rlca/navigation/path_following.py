@@ -177,4 +177,6 @@ def _guide(path: Record, guidance: Record, own: Record) -> float:
     guidance.last_leg, guidance.leg_yaw_rad = False, guidance.course_rad
     corner = path.points[path.next]
     guidance.onward_m = norm(corner[0] - path.aim_east_m, corner[1] - path.aim_north_m)
+    x, y, _ = towards(path.points, min(path.next, path.count - 2), min(path.next + 1, path.count - 1))
+    guidance.onward_yaw_rad = math.atan2(y, x)
     return path.beyond_m[path.next] + guidance.onward_m

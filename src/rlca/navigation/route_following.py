@@ -10,8 +10,8 @@ from rlca.state import Record, Records, Role, layout
 from rlca.vessel.heading_control import turning_radius
 
 GUIDANCE = layout(
-    "cruise_mps course_rad wanted_mps to_go_m turn_m next_yaw_rad onward_m goal_east_m goal_north_m leg_yaw_rad"
-    " time_s leg_east_m leg_north_m quiet_s nearest_m blocked_s",
+    "cruise_mps course_rad wanted_mps to_go_m turn_m next_yaw_rad onward_m onward_yaw_rad goal_east_m goal_north_m"
+    " leg_yaw_rad time_s leg_east_m leg_north_m quiet_s nearest_m blocked_s",
     waypoint="i8",
     given_up="i8",
     activity="i8",
@@ -25,8 +25,8 @@ GUIDANCE = layout(
 `course_rad` is the wanted course over ground, and `wanted_mps` the wanted speed through the water, at most the cruise
 speed. That course holds for `to_go_m`, to the goal. Unless this is the `last_leg`, the route then runs along
 `next_yaw_rad`, and the turn starts `turn_m` short of the goal. Where the goal only joins a planned leg, that
-leg runs on for `onward_m`. A boat that `holds_line` would sooner slow down than leave it.
-`given_up` is the number, from 1, of the last waypoint that she could not come near.
+leg runs on for `onward_m`, and then along `onward_yaw_rad`. A boat that `holds_line` would sooner slow down than
+leave it. `given_up` is the number, from 1, of the last waypoint that she could not come near.
 
 She `stays` at the goal of a hold. While her `activity` is HOLDING, `course_rad` is a heading, as she may make no way
 over the ground at all.
