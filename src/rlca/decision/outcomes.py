@@ -196,18 +196,10 @@ def weigh_onward(state: Record, own: Record, track: Record, encounter: Record) -
     """How the route passes her beyond the leg that the boat is joining. Unseen, that would end an action too soon."""
     guidance, paths, speed_mps = state.guidance, state.outcomes.paths, state.candidates.cruise_mps
     time_s = (guidance.to_go_m + guidance.onward_m) / speed_mps
-    x_m = (
-        track.east_m
-        + paths.v_east_mps * time_s
-        - guidance.goal_east_m
-        - guidance.onward_m * math.cos(guidance.next_yaw_rad)
-    )
-    y_m = (
-        track.north_m
-        + paths.v_north_mps * time_s
-        - guidance.goal_north_m
-        - guidance.onward_m * math.sin(guidance.next_yaw_rad)
-    )
+    corner_east_m = guidance.goal_east_m + guidance.onward_m * math.cos(guidance.next_yaw_rad)
+    corner_north_m = guidance.goal_north_m + guidance.onward_m * math.sin(guidance.next_yaw_rad)
+    x_m = track.east_m + paths.v_east_mps * time_s - corner_east_m
+    y_m = track.north_m + paths.v_north_mps * time_s - corner_north_m
     vx_mps = paths.v_east_mps - speed_mps * math.cos(guidance.onward_yaw_rad)
     vy_mps = paths.v_north_mps - speed_mps * math.sin(guidance.onward_yaw_rad)
     x_m, y_m = nearest_offset(encounter, x_m, y_m, vx_mps, vy_mps, _ONWARD_S)
