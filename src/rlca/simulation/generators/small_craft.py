@@ -37,8 +37,8 @@ def close_quarters(rng: Random) -> Fields:
     wind_rad, yachts = rng.uniform(0, math.tau), rng.choice((0.1, 0.1, 0.8))
 
     def draw_craft() -> _Craft:
-        *first, manoeuvres = rng.choices((_motor_boat, _yacht, _ferry), (1 - yachts, yachts, 0.04))[0](rng, wind_rad)
-        return *first, ((2 + 0.4 * run_s, *turn) for run_s, *turn in manoeuvres)
+        craft = rng.choices((_motor_boat, _yacht, _ferry), (1 - yachts, yachts, 0.04))[0](rng, wind_rad)
+        return *craft[:4], ((2 + 0.4 * run_s, turn_rad, speed_mps) for run_s, turn_rad, speed_mps in craft[4])
 
     return _crowd(rng, rng.randint(4, 7), draw_craft, slow_share=0.7, scale=0.48)
 
