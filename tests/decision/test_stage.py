@@ -222,3 +222,14 @@ def test_a_forced_turn_to_port_does_not_cite_the_rule_that_forbids_it():
     decision = decide(load_policy("vo"), ships((450, -45, -9, 0), length_m=100))
     assert "to port" in decision.reason
     assert decision.rule == "2(b)"
+
+
+def test_an_alteration_names_the_target_on_the_route_and_not_one_that_the_bow_points_at():
+    own, tracks = blank(OWN, v_east_mps=5.0), ships((250, 0, 0, 0), (25, 900, 0, -5))
+    stage = decider(load_policy("vo"), LANXIN, [(0, 2000)], 5.0)
+    encounters = Assessor().assess(own, tracks)
+    encounters["role"] = 0  # As just after a turn, when no role has been taken yet.
+    decision = stage.decide(own, tracks, encounters)
+    assert encounters["urgency"].argmax() == 0
+    assert decision.action != FOLLOW
+    assert decision.target_id == 12

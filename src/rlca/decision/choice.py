@@ -25,7 +25,7 @@ from rlca.navigation.route_following import GUIDANCE, start_guidance
 from rlca.navigation.shore import OPEN_SEA, Shores
 from rlca.navigation.stationary_targets import skirt
 from rlca.risk.prediction import is_restless
-from rlca.state import ORDER, Floats, Record, Records, Steering, layout
+from rlca.state import ORDER, Floats, Record, Records, Role, Steering, layout
 from rlca.vessel.description import HULL
 
 DECISION_STATE = layout(
@@ -180,6 +180,8 @@ def _order(
     state.changed, state.action, state.guarded = take(state, own, action), action, action != intended
     if state.reviewed and (state.changed or action == FOLLOW or not intent.target_id):
         row = outcomes.duties.holds_for if outcomes.duties.hold_s > 0.0 else outcomes.row[0]
+        if action != FOLLOW and outcomes.troubled_by >= 0 and row >= 0 and encounters[row].role == Role.NONE:
+            row = outcomes.troubled_by  # One that is urgent only on our present heading is not why we leave the route.
         row = row if action == FOLLOW or row < 0 else _served(encounters, row, own.time_s)
         row = state.rollout.threat_row if state.guarded and state.rollout.threat_row >= 0 else row
         intent.target_id = encounters[row].id if row >= 0 else 0

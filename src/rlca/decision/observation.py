@@ -45,7 +45,7 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
         outcomes.threat[rank], outcomes.row[rank] = 0.0, -1
     weigh_shore(state, own, shores)
 
-    outcomes.restless, outcomes.is_troubled = 0.0, False
+    outcomes.restless, outcomes.troubled_by, trouble = 0.0, -1, -1.0
     is_watched, is_turning, opening_s = False, False, math.inf
     is_one_of_several = are_several_turning(tracks, encounters)
     for row in range(len(tracks)):
@@ -74,7 +74,8 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
             rule_19_visibility.bar_turns_before_a_role(duties, candidates, encounter)
         on_route = max(3.0 - miss, 0.0) * nearness_in_time(time_s, encounter.safe_distance_m / candidates.cruise_mps)
         _rank(outcomes, row, max(on_route, encounter.urgency) + exposure(outcomes, FOLLOW) - before)
-        outcomes.is_troubled |= miss < _room_wanted(track, encounter, time_s)
+        if miss < _room_wanted(track, encounter, time_s) and on_route > trouble:
+            outcomes.troubled_by, trouble = row, on_route
         is_watched |= at_rest(track) < 1.0 and (miss < IGNORED_DISTANCES or encounter.role != Role.NONE)
         if encounter.turn_radps != 0.0:
             # A ship's turn is slow and long, and which side she will pass on is not known until its end.
@@ -98,7 +99,7 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
 @kernel
 def is_untroubled(outcomes: Record) -> bool:
     """Whether following the route leaves every target well clear, and owes no duty."""
-    concern = outcomes.is_troubled + outcomes.duties.breach[FOLLOW] + outcomes.duties.action_owed[FOLLOW]
+    concern = (outcomes.troubled_by >= 0) + outcomes.duties.breach[FOLLOW] + outcomes.duties.action_owed[FOLLOW]
     return concern == 0.0 and (outcomes.restless == 0.0 or exposure(outcomes, FOLLOW) < _LEAST_EXPOSURE)
 
 

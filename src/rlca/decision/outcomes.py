@@ -25,13 +25,14 @@ OUTCOMES = layout(
     duties=DUTIES,
     is_pressed=("u1", (ACTIONS,)),
     least_miss=("f8", (ACTIONS,)),
-    is_troubled="?",
+    troubled_by="i8",
     threat=("f8", (seen.TARGETS,)),
     row=("i8", (seen.TARGETS,)),
 )
 """The table of `features`, and the rows of the most pressing targets (−1: none). `paths` and `passes` are those of the
 target last weighed. An action `is_pressed` if it comes within a safe distance too soon to be mended later.
-Its `least_miss` is its closest pass, less the doubt. The boat `is_troubled` if the route passes any target too near."""
+Its `least_miss` is its closest pass, less the doubt. The route is `troubled_by` the row of the target that it passes
+most pressingly near (−1: none)."""
 
 IGNORED_DISTANCES = 3.0
 SHORE_MARGIN_M = 10.0
