@@ -25,8 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         metavar="PATH",
         help="a scenario file or name, a folder, a built-in suite (classic, imazu, imazu_ships, clock), or KIND:COUNT "
-        "random scenarios (mixed, turning, helmsmen, weekend, regatta, ships, convergent, passage, harbour, "
-        "anchorage, shore, coast, survey, station, swap), such as mixed:1000",
+        "random scenarios (mixed, turning, helmsmen, weekend, regatta, close_quarters, ships, convergent, passage, "
+        "harbour, anchorage, shore, coast, survey, station, swap), such as mixed:1000",
     )
     options.add_sailing_arguments(parser, several_policies=True)
     parser.add_argument("--strict", action="store_true", help="judge by the strict reading of the rules")
