@@ -20,6 +20,12 @@ RULES = {
 }
 """The rule that an action towards a target in each role serves."""
 
+NOT_TO_PORT = tuple(
+    role.value
+    for role in (Role.HEAD_ON, Role.DOUBTFUL, Role.CROSSING_GIVE_WAY, Role.CROSSING_STAND_ON, Role.UNSEEN_AHEAD)
+)
+"""The roles in which Rules 14, 15, 17(c) and 19(d)(i) bar a turn to port."""
+
 UNDER_WAY_MPS = 0.5
 KNOWN_VELOCITY_MPS = 1.5
 """A track whose velocity is less certain than this has no aspect yet."""
@@ -85,6 +91,4 @@ def passes_astern(role: int) -> bool:
 
 @kernel
 def bars_port_turn(role: int) -> bool:
-    """Rules 14, 15, 17(c) and 19(d)(i)."""
-    is_crossing = role == Role.CROSSING_GIVE_WAY or role == Role.CROSSING_STAND_ON
-    return passes_to_port(role) or is_crossing or role == Role.UNSEEN_AHEAD
+    return role in NOT_TO_PORT

@@ -77,12 +77,7 @@ def weigh(state: Record, own: Record, tracks: Records, encounters: Records, shor
         if miss < _room_wanted(track, encounter, time_s) and on_route > trouble:
             outcomes.troubled_by, trouble = row, on_route
         is_watched |= at_rest(track) < 1.0 and (miss < IGNORED_DISTANCES or encounter.role != Role.NONE)
-        if encounter.turn_radps != 0.0:
-            # A ship's turn is slow and long, and which side she will pass on is not known until its end.
-            is_ship = track.length_m >= NIMBLE_M and time_s < _RESTLESS_S * slowness(track)
-            is_turning |= (is_ship and miss < IGNORED_DISTANCES) or (
-                state.throttle and miss < _NEAR_DISTANCES and time_s < _RESTLESS_S
-            )
+        is_turning |= encounter.turn_radps != 0.0 and _is_worth_waiting_for(track, miss, time_s, state.throttle)
         opening_s = min(opening_s, encounter.opening_s if encounter.role != Role.NONE else math.inf)
         outcomes.restless += encounter.turns * (is_unruly and gap_m < closing_mps * _RESTLESS_S)
 
@@ -156,6 +151,14 @@ def observe(state: Record, own: Record, tracks: Records, encounters: Records, ou
             describe(state, own, tracks[row], encounters[row], start)
     for place in range(state.inputs):
         out[place] = outcomes.values[state.input_places[place]]
+
+
+@kernel
+def _is_worth_waiting_for(track: Record, miss: float, time_s: float, throttle: bool) -> bool:
+    """Whether to see her turn out before choosing a side. A ship's turn is slow and long, so it counts farther off."""
+    if track.length_m >= NIMBLE_M:
+        return miss < IGNORED_DISTANCES and time_s < _RESTLESS_S * slowness(track)
+    return throttle and miss < _NEAR_DISTANCES and time_s < _RESTLESS_S
 
 
 @kernel

@@ -2,13 +2,12 @@
 
 import math
 
-from rlca.colregs.roles import RULES
+from rlca.colregs.roles import NOT_TO_PORT, RULES
 from rlca.navigation.legs import Activity
 from rlca.state import Record, Records, Role, Steering
 
 _GIVE_WAY = (Role.HEAD_ON, Role.CROSSING_GIVE_WAY, Role.OVERTAKING, Role.PRIVILEGED)
 _STAND_ON = (Role.CROSSING_STAND_ON, Role.OVERTAKEN)
-_NOT_TO_PORT = (Role.HEAD_ON, Role.CROSSING_GIVE_WAY, Role.CROSSING_STAND_ON, Role.UNSEEN_AHEAD)
 _FOLLOWING = {
     Activity.TRANSIT: "follow the route",
     Activity.LEAD_IN: "lead in to the line",
@@ -38,7 +37,7 @@ def explain(state: Record, encounters: Records) -> tuple[str, int, str]:
     is_steady = intent["following"] and intent["speed_share"] == 1.0
     if not len(roles) or (is_steady and not role):
         return manoeuvre, 0, ""
-    if not intent["following"] and intent["side"] > 0.0 < intent["turn_rad"] and role in _NOT_TO_PORT:
+    if not intent["following"] and intent["side"] > 0.0 < intent["turn_rad"] and role in NOT_TO_PORT:
         return f"keep clear, {manoeuvre}, Rule 2(b)", target_id, "2(b)"  # Her own rule would forbid this turn.
     if role in _STAND_ON:
         duty = "stand on" if is_steady else "act as the stand-on vessel"
